@@ -1,0 +1,1 @@
+"""Copying assets into a game: first a plan, then a writer that follows it."""

@@ -1,0 +1,1 @@
+"""Which library file each reference means."""

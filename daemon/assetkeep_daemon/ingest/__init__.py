@@ -1,0 +1,1 @@
+"""Getting files into the library, and keeping it true to the disk."""

@@ -1,0 +1,1 @@
+"""The one API under both the control socket and MCP."""

@@ -1,0 +1,1 @@
+"""Which licence covers a file, and whom to credit."""

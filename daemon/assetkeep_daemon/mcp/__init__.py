@@ -1,0 +1,1 @@
+"""The MCP endpoint: the gate, the transport and thin tools."""

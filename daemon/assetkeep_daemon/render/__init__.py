@@ -1,0 +1,1 @@
+"""Drawing previews on the CPU."""

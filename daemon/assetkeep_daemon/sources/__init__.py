@@ -1,0 +1,1 @@
+"""Opening a file where it lies, in a folder or inside a package."""

@@ -1,0 +1,1 @@
+"""The tray icon, popups, toasts and the library window."""
