@@ -1,1 +1,1 @@
-"""Which library file each reference means."""
+"""Which library files need which others."""

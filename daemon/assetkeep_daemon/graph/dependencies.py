@@ -1,0 +1,118 @@
+"""What a file needs, and what needs it."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from assetkeep_daemon.formats.base import Inspection, Reference
+from assetkeep_daemon.formats.files import Files, LibraryFile, mention_key
+from assetkeep_daemon.graph.resolving import Resolver
+from assetkeep_daemon.graph.sidecars import Neighbours, owner_of
+from assetkeep_daemon.graph.tables import Tables, refers
+from assetkeep_shared.text import plain
+
+Links = dict[Reference, LibraryFile | None]
+_NOTHING = Inspection()
+
+
+class Closure(NamedTuple):
+    files: list[LibraryFile]
+    """All that the file needs, nearest first, without itself and without sidecars."""
+    missing: list[str]
+    links: dict[str, dict[Reference, str]]
+
+
+def described(reference: Reference) -> str:
+    if not reference.target:
+        return plain(reference.uid if "://" in reference.uid else f"guid:{reference.uid}")
+    return plain(f"res://{reference.target}" if reference.anchor == "godot" else reference.target)
+
+
+class Survey:
+    """One look at the graph, which reads each file once. It is for one thread and one job."""
+
+    def __init__(self, files: Files, tables: Tables) -> None:
+        self.files = files
+        self.resolver = Resolver(files, tables)
+        self.neighbours = Neighbours(files)
+        self._inspections: dict[int, Inspection] = {}
+        self._links: dict[int, Links] = {}
+
+    def inspection(self, file: LibraryFile) -> Inspection:
+        """Empty for a file in a format that has neither references nor a uid."""
+        if file.id not in self._inspections:
+            self._read([file])
+        return self._inspections[file.id]
+
+    def links(self, file: LibraryFile) -> Links:
+        if file.id not in self._links:
+            references = dict.fromkeys(self.inspection(file).references)
+            self._links[file.id] = {found: self.resolver.resolve(file, found) for found in references}
+        return self._links[file.id]
+
+    def explore(self, starts: Iterable[LibraryFile], *, sidecars: bool = True) -> list[LibraryFile]:
+        """These and all that they lead to, read a level at a time so that workers can share the reading."""
+        seen = {file.id: file for file in starts}
+        level = list(seen.values())
+        while level:
+            if sidecars:
+                self.neighbours.expect(level)
+                level += [sidecar for file in level for sidecar in self.neighbours.sidecars(file)]
+            self._read(level)
+            referrers = [file for file in level if self._inspections[file.id].references]
+            targets = [target for file in referrers for target in self.links(file).values() if target]
+            level = [seen.setdefault(target.id, target) for target in targets if target.id not in seen]
+        return list(seen.values())
+
+    def _read(self, wanted: Sequence[LibraryFile]) -> None:
+        unread = [file for file in wanted if file.id not in self._inspections]
+        self._inspections.update((file.id, _NOTHING) for file in unread)
+        if readable := [file for file in unread if refers(file)]:
+            ids = (file.id for file in readable)
+            self._inspections.update(zip(ids, self.files.inspect(readable), strict=True))
+
+
+class Graph:
+    def __init__(self, files: Files) -> None:
+        self._files = files
+        self._tables = Tables(files)
+
+    def survey(self) -> Survey:
+        return Survey(self._files, self._tables)
+
+    def closure(self, file: LibraryFile, *, sidecars: bool = True) -> Closure:
+        """With `sidecars`, what a file's `.meta` or `.import` refers to counts as needed by the file."""
+        survey = self.survey()
+        reached = survey.explore([file], sidecars=sidecars)
+        beside = (
+            [found for owner in reached for found in survey.neighbours.sidecars(owner)] if sidecars else []
+        )
+        missing: dict[str, None] = {}
+        links: dict[str, dict[Reference, str]] = {}
+        for referrer in reached + beside:
+            for reference, target in survey.links(referrer).items():
+                if target:
+                    links.setdefault(referrer.path, {})[reference] = target.path
+                elif not reference.optional:
+                    missing[described(reference)] = None
+        return Closure(reached[1:], list(missing), links)
+
+    def used_by(self, file: LibraryFile) -> list[LibraryFile]:
+        """Its direct users in the packs around it."""
+        survey = self.survey()
+        uids = (survey.inspection(holder).uid for holder in (file, *survey.neighbours.sidecars(file)))
+        keys = {mention_key(file.path), *filter(None, uids)}
+        self._tables.of(file.pack).read_references()
+        users = {}
+        for referrer in self._files.mentioning(keys, self._files.packs_around(file)[-1]):
+            if self._leads_to(survey, referrer, keys, file):
+                user = owner_of(self._files, referrer)
+                if user and user.id != file.id:
+                    users[user.path] = user
+        return [users[path] for path in sorted(users)]
+
+    def _leads_to(self, survey: Survey, referrer: LibraryFile, keys: set[str], file: LibraryFile) -> bool:
+        return any(
+            (target := survey.resolver.resolve(referrer, reference)) and target.id == file.id
+            for reference in survey.inspection(referrer).references
+            if reference.uid in keys or mention_key(reference.target) in keys
+        )

@@ -1,0 +1,89 @@
+"""Lookup tables over all the files beneath a folder, built when first needed and kept until it changes."""
+
+import threading
+import unicodedata
+from collections import OrderedDict, defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+
+from assetkeep_daemon.formats.base import Trait
+from assetkeep_daemon.formats.files import Files, LibraryFile, mention_key
+from assetkeep_daemon.formats.registry import format_of
+
+MAX_TABLES = 64
+MAX_TABLED_FILES = 200_000
+"""Across all tables. The newest is kept whatever its size."""
+
+
+def folded(path: str) -> str:
+    """The same for all spellings that some file system takes for one path."""
+    return path.lower() if path.isascii() else unicodedata.normalize("NFC", path).casefold()
+
+
+def refers(file: LibraryFile) -> bool:
+    return Trait.REFERS in format_of(file.name).traits
+
+
+class Table:
+    def __init__(self, files: Files, members: Sequence[LibraryFile]) -> None:
+        self.members = members
+        self._files = files
+        self._uids: dict[str, dict[str, list[LibraryFile]]] = {}
+        self._read = False
+
+    def named_like(self, target: str) -> Sequence[LibraryFile]:
+        return self._by_key.get(mention_key(target), ())
+
+    def declaring(self, uid: str, ecosystem: str) -> Sequence[LibraryFile]:
+        """The resources and sidecars that give this uid."""
+        if ecosystem not in self._uids:
+            holders = [file for file in self.members if _may_declare(file, ecosystem)]
+            found = defaultdict(list)
+            for file, inspection in zip(holders, self._files.inspect(holders), strict=True):
+                found[inspection.uid].append(file)
+            self._uids[ecosystem] = found
+        return self._uids[ecosystem].get(uid, ())
+
+    def read_references(self) -> None:
+        if not self._read:
+            self._files.inspect([file for file in self.members if refers(file)])
+            self._read = True
+
+    @cached_property
+    def packs_with_models(self) -> set[str]:
+        return {file.pack for file in self.members if format_of(file.name).file_type in ("model", "scene")}
+
+    @cached_property
+    def _by_key(self) -> dict[str, list[LibraryFile]]:
+        found = defaultdict(list)
+        for file in self.members:
+            found[mention_key(file.path)].append(file)
+        return found
+
+
+def _may_declare(file: LibraryFile, ecosystem: str) -> bool:
+    if ecosystem == "unity":
+        return file.path.endswith(".meta")
+    return format_of(file.name).ecosystem == ecosystem and refers(file)
+
+
+class Tables:
+    def __init__(self, files: Files) -> None:
+        self._files = files
+        self._kept: OrderedDict[str, Table] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def of(self, folder: str) -> Table:
+        members = self._files.beneath(folder)
+        with self._lock:
+            table = self._kept.pop(folder, None)
+            if table is None or table.members is not members:
+                table = Table(self._files, members)
+                self._make_room(len(members))
+            self._kept[folder] = table
+            return table
+
+    def _make_room(self, wanted: int) -> None:
+        held = sum(len(table.members) for table in self._kept.values())
+        while self._kept and (len(self._kept) >= MAX_TABLES or held + wanted > MAX_TABLED_FILES):
+            held -= len(self._kept.popitem(last=False)[1].members)
