@@ -1,0 +1,1 @@
+"""Telling AI clients where Assetkeep is, by editing their own config files."""
