@@ -1,0 +1,75 @@
+"""Running a tool call in the library, and recording it."""
+
+import asyncio
+import logging
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+from assetkeep_daemon.library.actor import Actor
+from assetkeep_daemon.library.library import Library
+from assetkeep_daemon.mcp.arguments import read_request
+from assetkeep_daemon.mcp.results import content_block
+from assetkeep_shared.errors import AssetkeepError
+from assetkeep_shared.operations.base import Access
+from assetkeep_shared.text import plain
+from assetkeep_shared.tools import TOOLS
+
+log = logging.getLogger(__name__)
+
+_WAITING = ("import_path", "get_import_status", "export", "get_export_status")
+_READING_FILES = ("get_asset", "get_thumbnail", "get_contact_sheet")
+_FAULT = "Assetkeep failed on this call through a fault of its own, which is in its log."
+
+
+class Calls:
+    """Each kind of call has threads of its own, so that no number of slow ones holds up a search.
+
+    A call that has begun runs to its end in its thread, whatever becomes of the connection.
+    """
+
+    def __init__(self, library: Library) -> None:
+        self._library = library
+        self._quick = ThreadPoolExecutor(4, "mcp-quick")
+        waiting = ThreadPoolExecutor(64, "mcp-waiting")
+        reading = ThreadPoolExecutor(8, "mcp-reading")
+        acting = ThreadPoolExecutor(8, "mcp-acting")
+        self._lanes = {name: acting for name, tool in TOOLS.items() if tool.access is not Access.READ}
+        self._lanes |= dict.fromkeys(_WAITING, waiting) | dict.fromkeys(_READING_FILES, reading)
+
+    async def run(self, client: str, tool: str, arguments: dict[str, Any]) -> dict[str, Any]:
+        work = self._lanes.get(tool, self._quick).submit(self._answer, client, tool, arguments)
+        try:
+            return await asyncio.wrap_future(work)
+        except asyncio.CancelledError:
+            if work.cancel():
+                self.record(client, tool, False, "The client left before the call began.")
+            raise
+
+    def record(self, client: str, tool: str, ok: bool, summary: str) -> None:
+        self._library.activity.record(client, plain(tool, 60), ok, plain(summary, 200))
+
+    def _answer(self, client: str, tool: str, arguments: dict[str, Any]) -> dict[str, Any]:
+        try:
+            request = read_request(tool, arguments)
+            result = self._library.call(request, Actor(client, is_assistant=True))
+            block = content_block(request, result)
+        except AssetkeepError as mistake:
+            return self._failure(client, tool, str(mistake))
+        except Exception:
+            log.exception("%s failed", tool)
+            return self._failure(client, tool, _FAULT)
+        self.record(client, tool, True, vars(result).get("summary") or _in_brief(arguments))
+        return {"content": [block], "isError": False, "resultType": "complete"}
+
+    def _failure(self, client: str, tool: str, sentence: str) -> dict[str, Any]:
+        self.record(client, tool, False, sentence)
+        block = {"type": "text", "text": plain(sentence, 2000)}
+        return {"content": [block], "isError": True, "resultType": "complete"}
+
+
+def _in_brief(arguments: dict[str, Any]) -> str:
+    return ", ".join(
+        f"{name}: {f'{len(value):,} of them' if isinstance(value, list) and len(value) > 4 else value}"
+        for name, value in arguments.items()
+        if value is not None
+    )

@@ -1,0 +1,57 @@
+"""The SDK's server, which knows what each revision of MCP requires, with our tools in it."""
+
+from typing import Any
+
+from mcp.server import NotificationOptions, Server, ServerRequestContext
+from mcp.server.connection import Connection
+from mcp.server.runner import ServerRunner
+from mcp.server.subscriptions import InMemorySubscriptionBus, ListenHandler, ToolsListChanged
+from mcp.shared.dispatcher import DispatchContext
+from mcp.shared.transport_context import TransportContext
+from mcp_types import CallToolRequestParams, JSONRPCRequest, PaginatedRequestParams
+
+from assetkeep_daemon.mcp.calls import Calls
+from assetkeep_shared import __version__
+from assetkeep_shared.tools import INSTRUCTIONS, SERVER_NAME, listed_tools
+
+Context = ServerRequestContext[str]
+"""Its `lifespan_context` is the client's name."""
+
+
+class Protocol:
+    def __init__(self, calls: Calls) -> None:
+        self.changes = InMemorySubscriptionBus()
+        self._calls = calls
+        self._writes_allowed = False
+        self._server: Server[Any] = Server(
+            SERVER_NAME,
+            title="Assetkeep",
+            version=__version__,
+            instructions=INSTRUCTIONS,
+            on_subscriptions_listen=ListenHandler(self.changes),
+        )
+        self._server.add_request_handler("tools/list", PaginatedRequestParams, self._list_tools)
+        self._server.add_request_handler("tools/call", CallToolRequestParams, self._call_tool)
+        # The only middleware is OpenTelemetry tracing, which costs time on every call.
+        self._server.middleware.clear()
+        self._greeting = self._server.create_initialization_options(NotificationOptions(tools_changed=True))
+
+    async def allow_writes(self, allowed: bool) -> None:
+        if allowed != self._writes_allowed:
+            self._writes_allowed = allowed
+            await self.changes.publish(ToolsListChanged())
+
+    async def answer(
+        self, request: JSONRPCRequest, revision: str, client: str, channel: DispatchContext[TransportContext]
+    ) -> dict[str, Any]:
+        # Nothing is kept between requests, so clients carry on across a restart.
+        connection = Connection.from_envelope(revision, None, None)
+        runner = ServerRunner(self._server, connection, client, init_options=self._greeting)
+        return await runner.on_request(channel, request.method, request.params)
+
+    async def _list_tools(self, _: Context, __: PaginatedRequestParams) -> dict[str, Any]:
+        tools = listed_tools(self._writes_allowed)
+        return {"tools": tools, "resultType": "complete", "ttlMs": 0, "cacheScope": "private"}
+
+    async def _call_tool(self, context: Context, params: CallToolRequestParams) -> dict[str, Any]:
+        return await self._calls.run(context.lifespan_context, params.name, params.arguments or {})
