@@ -1,0 +1,1 @@
+"""The files of 2D editors: maps, tilesets, atlases and bitmap fonts."""

@@ -1,0 +1,79 @@
+"""Godot's scenes and resources."""
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from assetkeep_daemon.formats.base import Inspection, Reference, Source
+from assetkeep_daemon.formats.engines.godot import binary, text
+from assetkeep_daemon.formats.engines.godot.document import Document
+from assetkeep_daemon.formats.engines.mentions import (
+    Changes,
+    distinct,
+    read_whole,
+    references_in,
+    rewritten,
+    text_of,
+)
+from assetkeep_shared.operations.shapes import FileType
+
+if TYPE_CHECKING:
+    pass
+
+_FILE_TYPES: dict[FileType, str] = {
+    "scene": "PackedScene",
+    "model": r"\w*Mesh|MeshLibrary",
+    "material": r"\w*Material(3D)?",
+    "sprite": "SpriteFrames|TileSet|AtlasTexture",
+    "texture": r"\w*Texture\w*|Image",
+    "audio": r"AudioStream\w*",
+    "font": r"\w*Font(File|Variation)?",
+    "script": r"GDScript|\w*Shader",
+}
+
+
+def parse(data: bytes) -> Document:
+    return binary.parse(data) if data.startswith(binary.MAGICS) else text.parse(text_of(data))
+
+
+def _animations(document: Document) -> Iterator[str]:
+    for resource in (document.main, *document.inner.values(), *(node.settings for node in document.nodes)):
+        match resource.type:
+            case "AnimationLibrary":
+                yield from resource.get("_data", {})
+            case "AnimationPlayer":
+                yield from (
+                    key.removeprefix("anims/") for key in resource.properties if key.startswith("anims/")
+                )
+            case "SpriteFrames":
+                yield from (animation["name"] for animation in resource.get("animations", []))
+
+
+def inspect(source: Source) -> Inspection:
+    data = read_whole(source)
+    document = parse(data)
+    kind = document.main.type
+    found = Inspection({"class": kind, "godot_version": document.engine}, uid=document.uid)
+    found.references = distinct(references(data))
+    found.file_type = next(
+        (name for name, kinds in _FILE_TYPES.items() if re.fullmatch(kinds, kind)), "other"
+    )
+    found.asset_class = {"TileSet": "tileset", "SpriteFrames": "spritesheet"}.get(kind, "")
+    if document.nodes:
+        found.facts["nodes"] = len(document.nodes)
+    if animations := [name for name in dict.fromkeys(_animations(document)) if name != "RESET"]:
+        found.facts["animations"] = animations
+        found.text = " ".join(animations)
+    return found
+
+
+def references(data: bytes) -> list[Reference]:
+    if data.startswith(binary.MAGICS):
+        return binary.references(data)
+    return references_in(text.mentions(text_of(data)))
+
+
+def rewrite(data: bytes, changes: Changes) -> bytes:
+    if data.startswith(binary.MAGICS):
+        return binary.rewrite(data, changes)
+    return rewritten(data, text.mentions, changes)

@@ -1,0 +1,51 @@
+"""Unity's prefabs, scenes, materials and other assets."""
+
+from typing import TYPE_CHECKING
+
+from assetkeep_daemon.formats.base import Inspection, Reference, Source
+from assetkeep_daemon.formats.engines.mentions import Changes, distinct, read_whole, text_of
+from assetkeep_daemon.formats.engines.unity import guids, serialised
+from assetkeep_daemon.formats.engines.unity.objects import Kind, UnityObject, yaml_objects
+from assetkeep_shared.errors import Unreadable
+from assetkeep_shared.operations.shapes import FileType
+
+if TYPE_CHECKING:
+    pass
+
+_FILE_TYPES: dict[int, FileType] = {
+    Kind.Mesh: "model",
+    Kind.Material: "material",
+    Kind.Texture2D: "texture",
+    Kind.Font: "font",
+}
+
+
+def parse(data: bytes) -> list[UnityObject]:
+    if serialised.is_serialised(data):
+        return list(serialised.Serialised(data).objects())
+    if b"%YAML" not in data[:64]:
+        raise Unreadable("It is not a Unity asset.")
+    return list(yaml_objects(text_of(data)))
+
+
+def inspect(source: Source) -> Inspection:
+    data = read_whole(source)
+    objects = parse(data)
+    found = Inspection(references=distinct(references(data)))
+    if source.extension == "asset" and len(objects) == 1:
+        found.file_type = _FILE_TYPES.get(objects[0].kind)
+    if count := sum(item.kind in (Kind.GameObject, Kind.PrefabInstance) for item in objects):
+        found.facts["nodes"] = count
+    animated = (item for item in objects if item.kind in (Kind.AnimationClip, Kind.AnimatorState))
+    if animations := list(dict.fromkeys(item.name for item in animated)):
+        found.facts["animations"] = animations
+        found.text = " ".join(animations)
+    return found
+
+
+def references(data: bytes) -> list[Reference]:
+    return (serialised if serialised.is_serialised(data) else guids).references(data)
+
+
+def rewrite(data: bytes, changes: Changes) -> bytes:
+    return (serialised if serialised.is_serialised(data) else guids).rewrite(data, changes)

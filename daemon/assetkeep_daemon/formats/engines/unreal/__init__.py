@@ -1,0 +1,1 @@
+"""Unreal Engine 4 and 5."""
