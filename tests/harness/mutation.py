@@ -40,7 +40,7 @@ def damaged(draw, original):
 
 @contextlib.contextmanager
 def cleanly(memory=MEMORY_BOUND):
-    """Passes if the block ends or raises `Unreadable`, with Python and numpy never holding more than `memory`."""
+    """Passes if the block ends or raises `Unreadable`, and Python and numpy stay within `memory`."""
     tracemalloc.start()
     try:
         with contextlib.suppress(Unreadable):

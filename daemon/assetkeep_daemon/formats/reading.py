@@ -1,0 +1,180 @@
+"""Reading and drawing any file, whatever its format and however damaged."""
+
+import errno
+import io
+import json
+import logging
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
+
+import xxhash
+
+from assetkeep_daemon.formats.base import Inspection, Source, Trait
+from assetkeep_daemon.formats.classify import classify
+from assetkeep_daemon.formats.registry import format_of
+from assetkeep_shared.errors import Unreadable
+from assetkeep_shared.operations.shapes import Colour
+from assetkeep_shared.text import plain
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+MAX_HASHED_BYTES = 256 * 2**20
+"""A longer file's digest comes from its size and from samples spread over it."""
+MAX_FACTS_BYTES = 3000
+MAX_TEXT_LENGTH = 20_000
+_HELD_BYTES = 4 * 2**20
+_SAMPLES = 64
+
+log = logging.getLogger(__name__)
+
+
+class Preview(NamedTuple):
+    image: bytes
+    """WebP. A small picture keeps its own size, and is enlarged when shown."""
+    colours: list[Colour]
+    look: bytes
+    facts: dict[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class _Held(Source):
+    """A small file that was read whole for its digest, and need not be opened again."""
+
+    data: bytes = b""
+
+    def open(self) -> BinaryIO:
+        return io.BytesIO(self.data)
+
+
+def inspect(path: str) -> Inspection:
+    """A bad file gives a `problem`. Only one that cannot be reached raises, with `OSError`."""
+    known = format_of(path)
+    found, digest = Inspection(), 0
+    try:
+        with _blaming(Source(path)):
+            source, digest = _hashed(Source(path))
+            if known.module:
+                found = known.reader.inspect(source)
+    except Unreadable as error:
+        found.problem = str(error)
+    found.digest = digest
+    found.file_type = found.file_type or known.file_type
+    classify(path, found)
+    found.facts = _capped(found.facts)
+    found.text = plain(found.text, MAX_TEXT_LENGTH)
+    found.problem = plain(found.problem, 300)
+    return found
+
+
+def draw(source: Source) -> Preview | None:
+    """None where there is nothing to show. Raises `Unreadable`, or `OSError` as `inspect` does."""
+    from assetkeep_daemon.render import colours, looks, thumbnail
+
+    file_type = format_of(source.name).file_type
+    if file_type in ("document", "script"):
+        return None
+    with _blaming(source):
+        picture = _picture(source)
+        if picture is None:
+            return None
+        small = thumbnail.miniature(picture)
+    subject = looks.subject(small)
+    return Preview(
+        thumbnail.as_stored(small),
+        [] if file_type in ("audio", "font") else colours.main_colours(subject),
+        looks.look_of(subject),
+        {"alpha": small.mode == "RGBA"} if picture.info.get("shows_file") == source.path else {},
+    )
+
+
+def _picture(source: Source) -> "Image | None":
+    known = format_of(source.name)
+    try:
+        with _blaming(source):
+            picture = known.reader.preview(source) if Trait.PREVIEW in known.traits else None
+    except Unreadable:
+        if picture := _packaged_picture(source):
+            return picture
+        raise
+    return picture or _packaged_picture(source)
+
+
+def _packaged_picture(source: Source) -> "Image | None":
+    from assetkeep_daemon.formats.images.decoding import decode
+    from assetkeep_daemon.render.thumbnail import SIDE
+    from assetkeep_daemon.sources.packages import embedded_preview
+
+    data = embedded_preview(source.path)
+    return decode(data, SIDE) if data else None
+
+
+@contextmanager
+def _blaming(source: Source) -> Iterator[None]:
+    """Readers and their libraries fail on bad bytes in countless ways, which all mean the same to a user."""
+    try:
+        yield
+    except Unreadable:
+        raise
+    except MemoryError:
+        raise Unreadable("Reading it takes more memory than is allowed.") from None
+    except Exception as error:
+        # Decoders raise OSError with no number, and a wild offset gives EINVAL.
+        if isinstance(error, ImportError) or (
+            isinstance(error, OSError) and error.errno not in (None, errno.EINVAL)
+        ):
+            raise
+        log.debug("Could not read %r", source.path, exc_info=True)
+        kind = source.extension.upper()
+        raise Unreadable(f"It is damaged, cut short or not really in {kind} format.") from error
+
+
+def _hashed(source: Source) -> tuple[Source, int]:
+    with source.open() as file:
+        head = file.read(_HELD_BYTES)
+        digest = xxhash.xxh3_64(head)
+        if len(head) < _HELD_BYTES:
+            source = _Held(source.path, data=head)
+        else:
+            for piece in _rest(file):
+                digest.update(piece)
+    return source, int.from_bytes(digest.digest(), signed=True) or 1
+
+
+def _rest(file: BinaryIO) -> Iterator[bytes]:
+    size = file.seek(0, io.SEEK_END)
+    file.seek(_HELD_BYTES)
+    if size <= MAX_HASHED_BYTES:
+        yield from iter(lambda: file.read(2**20), b"")
+        return
+    yield size.to_bytes(8)
+    for sample in range(1, _SAMPLES + 1):
+        file.seek(size * sample // _SAMPLES - 2**18)
+        yield file.read(2**18)
+
+
+def _capped(facts: dict[str, Any]) -> dict[str, Any]:
+    for items, letters in ((100, 500), (50, 300), (24, 120), (12, 60), (4, 40), (1, 20)):
+        kept = {plain(key, 60): _cleaned(value, items, letters) for key, value in facts.items()}
+        if len(json.dumps(kept, ensure_ascii=False).encode()) <= MAX_FACTS_BYTES:
+            break
+    return {key: value for key, value in kept.items() if value is not None}
+
+
+def _cleaned(value: Any, items: int, letters: int) -> Any:
+    match value:
+        case None | int():
+            return value
+        case str():
+            return plain(value, letters)
+        case float():
+            return float(value) if math.isfinite(value) else None
+        case dict():
+            pairs = list(value.items())[:items]
+            return {plain(str(key), letters): _cleaned(item, items, letters) for key, item in pairs}
+        case list() | tuple():
+            return [_cleaned(item, items, letters) for item in value[:items]]
+    return _cleaned(value.tolist() if hasattr(value, "tolist") else str(value), items, letters)

@@ -1,0 +1,58 @@
+"""The names that a person would give to a picture's main colours."""
+
+from typing import get_args
+
+import numpy as np
+from numpy.typing import NDArray
+
+from assetkeep_shared.operations.shapes import Colour
+
+NAMES: tuple[Colour, ...] = get_args(Colour)
+_MOST = 3
+_LEAST_SHARE = 0.17
+# A grey ship with red wings is "the red one", and an outline does not make a sprite black.
+_NOTICE = np.array([{"black": 0.3, "grey": 0.4, "white": 0.4}.get(name, 1.0) for name in NAMES])
+
+
+def main_colours(pixels: NDArray[np.uint8]) -> list[Colour]:
+    """Of the RGBA pixels that `looks.subject` gives, commonest first."""
+    coarse = pixels >> 3
+    names = _NAME_OF[coarse[..., 0], coarse[..., 1], coarse[..., 2]]
+    amounts = np.bincount(names.ravel(), pixels[..., 3].ravel(), len(NAMES))
+    noticed = amounts * _NOTICE
+    least = min(noticed.sum() * _LEAST_SHARE, noticed.max())
+    return [NAMES[name] for name in (-amounts).argsort() if noticed[name] >= least > 0][:_MOST]
+
+
+def _name_table() -> NDArray[np.uint8]:
+    levels = np.linspace(0, 1, 32, dtype=np.float32)
+    red, green, blue = np.meshgrid(levels, levels, levels, indexing="ij")
+    value = np.maximum(np.maximum(red, green), blue)
+    chroma = value - np.minimum(np.minimum(red, green), blue)
+    saturation = chroma / np.maximum(value, 0.01)
+    hue = np.degrees(np.arctan2(3**0.5 * (green - blue), 2 * red - green - blue)) % 360
+    warm = (hue > 12) & (hue < 48)
+    # Shadows, stone and steel are tinted blue without being called so.
+    neutral = (chroma < 0.09) | (saturation < np.where((hue > 170) & (hue < 270), 0.27, 0.15))
+    rules: list[tuple[Colour, NDArray[np.bool_]]] = [
+        ("black", (value < 0.14) | (neutral & (value < 0.25))),
+        ("white", neutral & (value > 0.85) & (saturation < 0.15)),
+        ("grey", neutral & ((value < 0.85) | (saturation < 0.15))),
+        ("yellow", (hue > 41) & (hue < 68) & (value > 0.68) & (saturation > 0.3)),
+        ("brown", warm & ((value < 0.72) | ((saturation < 0.62) & (value < 0.9)) | (saturation < 0.42))),
+        ("brown", (hue <= 12) & (saturation < 0.55) & (value < 0.7)),
+        ("brown", (hue >= 48) & (hue < 58) & (value <= 0.68)),
+        ("orange", (hue > 16) & (hue < 48)),
+        ("pink", ((hue <= 16) | (hue > 300)) & (saturation < 0.48) & (value > 0.72)),
+        ("red", (hue <= 16) | (hue > 340)),
+        ("yellow", (hue < 68) & (value > 0.68)),
+        ("green", hue < 168),
+        ("cyan", hue < 191),
+        ("blue", hue < 255),
+        ("pink", (hue > 298) & (value > 0.68)),
+    ]
+    numbers = [NAMES.index(name) for name, _ in rules]
+    return np.select([where for _, where in rules], numbers, NAMES.index("purple")).astype(np.uint8)
+
+
+_NAME_OF = _name_table()
