@@ -1,0 +1,186 @@
+"""The one door to search: every search, listing and count, always in step with the store."""
+
+import pickle
+import threading
+import time
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from pyroaring import BitMap
+
+from assetkeep_daemon.search import snapshot
+from assetkeep_daemon.search.checking import differences
+from assetkeep_daemon.search.filters import Scope
+from assetkeep_daemon.search.following import follow, rebuilt
+from assetkeep_daemon.search.mirror import FILE_TYPES
+from assetkeep_daemon.search.postings import Array, as_array, page_of
+from assetkeep_daemon.search.query import parse
+from assetkeep_daemon.search.searching import Found, Searching
+from assetkeep_daemon.store.changes import Changes
+from assetkeep_daemon.store.store import Store
+from assetkeep_shared.config import SearchSettings
+from assetkeep_shared.operations.finding import Filters, ListAssets, Search, SearchAsYouType, Sort
+from assetkeep_shared.operations.running import ModelStatus
+from assetkeep_shared.operations.shapes import FileType
+
+QUIET_SECONDS = 20
+
+
+class Index:
+    def __init__(self, store: Store, cache_folder: Path, on_status: Callable[[], None]) -> None:
+        self._store = store
+        self._file = cache_folder / "search.index"
+        self._lock = threading.RLock()
+        self._saver: threading.Timer | None = None
+        self._changed_at: float | None = None
+        self.semantic_status = self.appearance_status = ModelStatus()
+        self.pending = 0
+        with store.still:
+            loaded = snapshot.load(self._file, snapshot.stamp(store.revision()))
+            with store.reading() as queries:
+                self._mirror = loaded or rebuilt(queries)
+            if not loaded:
+                self._note_change()
+            store.listeners.append(self._follow)
+
+    def configure(self, settings: SearchSettings) -> None:
+        pass
+
+    def close(self) -> None:
+        with self._store.still:
+            if self._follow in self._store.listeners:
+                self._store.listeners.remove(self._follow)
+            if self._saver:
+                self._saver.cancel()
+            self._save()
+
+    def search(self, request: Search) -> Found:
+        query = parse(request.query, as_typed=isinstance(request, SearchAsYouType))
+        with self._lock:
+            return Searching(self._mirror, request, query).result()
+
+    def listing(self, request: ListAssets) -> tuple[list[int], int]:
+        with self._lock:
+            ids = Scope(self._mirror, request).everything()
+            if request.name_contains:
+                ids = self._mirror.names.containing(ids, request.name_contains)
+            return self._page(ids, request.sort, request.offset, request.limit)
+
+    def select(self, filters: Filters) -> list[int]:
+        with self._lock:
+            ids: list[int] = Scope(self._mirror, filters).everything().tolist()
+            return ids
+
+    def bundle_assets(self, bundle_id: int, offset: int, limit: int) -> tuple[list[int], int]:
+        with self._lock:
+            ids = as_array(self._mirror.within[bundle_id] & self._mirror.listed)
+            return self._page(ids, "name", offset, limit)
+
+    def held_by(self, bundle_ids: Iterable[int]) -> list[int]:
+        """Directly, and with support files."""
+        with self._lock:
+            return list(self._mirror.within.any_of(bundle_ids))
+
+    def groups(self, ids: Iterable[int]) -> list[list[int]]:
+        with self._lock:
+            return [self._mirror.variants.group_of(one) for one in ids]
+
+    def file_types(self, ids: Iterable[int]) -> list[FileType]:
+        with self._lock:
+            numbers = self._mirror.columns["file_type"].take(list(ids), mode="clip")
+            return [FILE_TYPES[number] for number in numbers.tolist()]
+
+    @property
+    def asset_count(self) -> int:
+        return len(self._mirror.listed)
+
+    def bundle_counts(self, ids: Iterable[int]) -> list[tuple[int, int, int]]:
+        """For each: the assets directly in it, its child bundles, and all the assets beneath it."""
+        with self._lock:
+            mirror, count = self._mirror, self._mirror.listed.intersection_cardinality
+            return [
+                (
+                    count(mirror.within[one]),
+                    len(mirror.bundles.children.get(one, ())),
+                    count(mirror.beneath[one]),
+                )
+                for one in ids
+            ]
+
+    def tag_counts(self) -> list[tuple[str, int]]:
+        with self._lock:
+            mirror, count = self._mirror, self._mirror.listed.intersection_cardinality
+            counts = sorted((-count(ids), key) for key, ids in mirror.by_tag.items())
+            return [(mirror.tag_names[key], -fewer) for fewer, key in counts]
+
+    def category_counts(self) -> dict[int, int]:
+        with self._lock:
+            return self._mirror.by_category.counts(self._mirror.listed)
+
+    def project_count(self, project_id: int) -> int:
+        with self._lock:
+            return len(self._listed_in(project_id))
+
+    def licence_counts(self, project_id: int) -> dict[str, int]:
+        """Assets with no licence count under ''."""
+        with self._lock:
+            ids = self._listed_in(project_id)
+            counts = self._mirror.by_licence.counts(ids)
+        unlicensed = len(ids) - sum(counts.values())
+        return dict(sorted(counts.items())) | ({"": unlicensed} if unlicensed else {})
+
+    def disagreements(self) -> list[str]:
+        with self._store.still, self._store.reading() as queries:
+            return differences(self._mirror, rebuilt(queries))
+
+    def _listed_in(self, project_id: int) -> BitMap:
+        return self._mirror.in_project(project_id) & self._mirror.listed
+
+    def _page(self, ids: Array, sort: Sort, offset: int, limit: int) -> tuple[list[int], int]:
+        order = sort.removeprefix("-")
+        if order != sort:
+            # The same page, counted from the other end.
+            end = max(0, len(ids) - offset)
+            offset, limit = max(0, end - limit), min(end, limit)
+        if order == "added":
+            page = ids[offset : offset + limit]
+        else:
+            mirror = self._mirror
+            keys = mirror.names.sort_keys(ids) if order == "name" else mirror.columns[order].take(ids)
+            page = ids[page_of(keys, offset, limit)]
+        return page[:: 1 if order == sort else -1].tolist(), len(ids)
+
+    def _follow(self, changes: Changes) -> None:
+        with self._store.reading() as queries:
+            follow(self._mirror, queries, changes, self._lock)
+        self._note_change()
+
+    def _note_change(self) -> None:
+        self._changed_at = time.monotonic()
+        if not self._saver:
+            self._save_in(QUIET_SECONDS)
+
+    def _save_in(self, seconds: float) -> None:
+        self._saver = threading.Timer(seconds, self._save_if_quiet)
+        self._saver.daemon = True
+        self._saver.start()
+
+    def _save_if_quiet(self) -> None:
+        with self._store.still:
+            self._saver = None
+            if (
+                self._changed_at is not None
+                and (left := self._changed_at + QUIET_SECONDS - time.monotonic()) > 0
+            ):
+                self._save_in(left)
+            else:
+                self._save()
+
+    def _save(self) -> None:
+        if self._changed_at is None:
+            return
+        self._changed_at = None
+        with self._lock:
+            self._mirror.names.settle()
+            data = pickle.dumps(self._mirror, pickle.HIGHEST_PROTOCOL)
+        snapshot.save(self._file, snapshot.stamp(self._store.revision()), data)

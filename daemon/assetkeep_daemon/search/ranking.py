@@ -1,0 +1,118 @@
+"""Putting hits in order. Only the part that a page shows is ever sorted."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple, Protocol
+
+from pyroaring import BitMap
+
+from assetkeep_daemon.search.matching import NOWHERE, Term
+from assetkeep_daemon.search.mirror import Mirror
+from assetkeep_daemon.search.postings import as_array, page_of
+from assetkeep_shared.operations.finding import Match
+
+_BEST_FIRST: tuple[Match, ...] = ("exact", "folder", "prefix", "corrected", "meaning")
+_SPREAD = 60
+"""How many of a band's best are rearranged so that look-alikes do not crowd."""
+_REPEAT_COST, _COPY_COST = 2, 30
+
+
+class Hit(NamedTuple):
+    id: int
+    match: Match
+    variant_ids: list[int]
+    """The others of its group."""
+
+
+class Band(Protocol):
+    """A run of consecutive hits."""
+
+    def __len__(self) -> int: ...
+
+    def page(self, offset: int, limit: int) -> Iterable[tuple[int, Match]]: ...
+
+
+class Ordered(list[tuple[int, Match]]):
+    def page(self, offset: int, limit: int) -> Iterable[tuple[int, Match]]:
+        return self[offset : offset + limit]
+
+
+class Equals:
+    """Hits that match equally well. The plainest names go first."""
+
+    def __init__(self, mirror: Mirror, ids: BitMap, match: Match) -> None:
+        self.mirror, self.ids, self.match = mirror, ids, match
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def page(self, offset: int, limit: int) -> Iterable[tuple[int, Match]]:
+        ids, columns = as_array(self.ids), self.mirror.columns
+        costs = columns["cost"].take(ids).astype("i4")
+        found = []
+        if offset < _SPREAD:
+            best = ids[page_of(costs, 0, _SPREAD)]
+            found = spread(self.mirror, best.tolist(), columns["cost"][best].tolist())[
+                offset : offset + limit
+            ]
+        if offset + limit > _SPREAD:
+            found += ids[page_of(costs, max(offset, _SPREAD), limit - len(found))].tolist()
+        return [(one, self.match) for one in found]
+
+
+class ByName(Equals):
+    def page(self, offset: int, limit: int) -> Iterable[tuple[int, Match]]:
+        ids = as_array(self.ids)
+        return [
+            (one, self.match)
+            for one in ids[page_of(self.mirror.names.sort_keys(ids), offset, limit)].tolist()
+        ]
+
+
+def spread(mirror: Mirror, ids: list[int], costs: list[float]) -> list[int]:
+    """By cost, which grows for each earlier hit of the same series, and leaps for a copy of one."""
+    phrases, places, digests = (
+        mirror.columns[name].take(ids).tolist() for name in ("phrase", "place", "digest")
+    )
+    repeats: dict[tuple[int, int], int] = {}
+    seen = set()
+    for row, series in enumerate(zip(phrases, places, strict=True)):
+        repeats[series] = count = repeats.get(series, -1) + 1
+        costs[row] += count * _REPEAT_COST + (_COPY_COST if digests[row] in seen else 0)
+        if digests[row]:
+            seen.add(digests[row])
+    return [ids[row] for row in sorted(range(len(ids)), key=costs.__getitem__)]
+
+
+def bands_of(mirror: Mirror, hits: BitMap, terms: list[Term]) -> list[Equals]:
+    """Parts the hits by what they lose over all the terms. Each is marked by its worst match."""
+    parts = {(0, 0): hits} if hits else {}
+    for term in [term for term in terms if term.finds]:
+        finer: dict[tuple[int, int], BitMap] = {}
+        for (loss, worst), ids in parts.items():
+            for more, match, some in _parted(ids, term):
+                key = (loss + more, max(worst, _BEST_FIRST.index(match)))
+                finer[key] = finer[key] | some if key in finer else some
+        parts = finer
+    return [Equals(mirror, parts[key], _BEST_FIRST[key[1]]) for key in sorted(parts)]
+
+
+def page_from(mirror: Mirror, bands: Iterable[Band], offset: int, limit: int) -> list[Hit]:
+    found: list[tuple[int, Match]] = []
+    for band in bands:
+        if offset < len(band) and len(found) < limit:
+            found += band.page(offset, limit - len(found))
+        offset = max(0, offset - len(band))
+    hits = [Hit(one, match, mirror.variants.group_of(one)) for one, match in found]
+    for hit in hits:
+        hit.variant_ids.remove(hit.id)
+    return hits
+
+
+def _parted(ids: BitMap, term: Term) -> Iterator[tuple[int, Match, BitMap]]:
+    for loss, match, found in term.finds:
+        if some := ids & found:
+            yield (loss, match, some) if term.word.needed else (min(loss, NOWHERE - 1), "exact", some)
+            if len(some) == len(ids):
+                return
+            ids = ids - some
+    yield NOWHERE, "exact", ids
