@@ -15,29 +15,41 @@ from pydoc_data.topics import topics
 
 from PIL import Image
 
-THINGS = """wall floor door rock tree window roof barrel crate sword grass table chair button stairs fence chest
-pillar bush bridge road tile torch shield bottle box coin key house tower flower arrow lamp sign platform gate bed
-shelf book cliff car gun axe bow helmet potion gem pipe ladder cart tent boat ship cloud water sand snow ice lava
-mushroom log stump cactus bench candle banner skull bone statue well anvil hammer spear dagger staff armor boots
-ring scroll map bag bucket plate bowl cup pot pan oven sink sofa desk monitor keyboard phone radio clock mirror
-carpet curtain pillow truck bus train tank plane rocket engine wheel tire cone barrier hydrant mailbox bin zombie
-skeleton knight wizard archer goblin orc dragon slime spider wolf bear horse cow sheep pig chicken fish bird cat
-dog rat bat snake frog robot drone alien soldier pirate ninja farmer king apple bread cheese meat carrot pumpkin
-corn wheat cake pizza burger pistol rifle shotgun grenade bullet laser bomb cannon turret missile panel slider
-cursor heart star flag trophy lock lever spike trap portal crystal altar coffin grave lantern campfire fountain
-arch column beam plank brick chimney balcony awning rope chain net anchor sail mast dock crane container pallet
-generator antenna satellite console vent cable battery locker fridge stove toilet shower piano guitar drum bell
-leaf branch vine moss fern reed palm pine oak birch willow boulder pebble mountain island cave river waterfall""".split()  # noqa: SIM905
-QUALITIES = """small large wood stone metal broken old tall red blue green corner round dark long short open closed
-gold iron square wide narrow double half yellow white black grey brown rusty mossy damaged decorated straight
-curved heavy light medium tiny huge empty full inner outer top bottom left right frozen burnt ancient modern magic
-royal simple fancy hanging stacked flat thin thick dirty clean wet dry painted cracked steel bronze silver""".split()  # noqa: SIM905
-ACTIONS = """hit impact open close break drop step slide creak click swing fall land jump shoot reload explode burn
-splash pickup loop rattle scrape whoosh crash growl roar hum beep ring""".split()  # noqa: SIM905
-THEMES = """dungeon medieval nature city space western pirate farm desert winter forest castle village racing
-graveyard kitchen office factory jungle ocean horror fantasy cyberpunk survival arcade temple harbour swamp""".split()  # noqa: SIM905
-SECTIONS = """Props Environment Characters Weapons Buildings Items Vehicles Furniture Effects Terrain Food
-Interior Exterior Modular Decor""".split()  # noqa: SIM905
+THINGS = """
+wall floor door rock tree window roof barrel crate sword grass table chair button stairs fence chest pillar
+bush bridge road tile torch shield bottle box coin key house tower flower arrow lamp sign platform gate bed
+shelf book cliff car gun axe bow helmet potion gem pipe ladder cart tent boat ship cloud water sand snow ice
+lava mushroom log stump cactus bench candle banner skull bone statue well anvil hammer spear dagger staff
+armor boots ring scroll map bag bucket plate bowl cup pot pan oven sink sofa desk monitor keyboard phone
+radio clock mirror carpet curtain pillow truck bus train tank plane rocket engine wheel tire cone barrier
+hydrant mailbox bin zombie skeleton knight wizard archer goblin orc dragon slime spider wolf bear horse cow
+sheep pig chicken fish bird cat dog rat bat snake frog robot drone alien soldier pirate ninja farmer king
+apple bread cheese meat carrot pumpkin corn wheat cake pizza burger pistol rifle shotgun grenade bullet
+laser bomb cannon turret missile panel slider cursor heart star flag trophy lock lever spike trap portal
+crystal altar coffin grave lantern campfire fountain arch column beam plank brick chimney balcony awning
+rope chain net anchor sail mast dock crane container pallet generator antenna satellite console vent cable
+battery locker fridge stove toilet shower piano guitar drum bell leaf branch vine moss fern reed palm pine
+oak birch willow boulder pebble mountain island cave river waterfall
+""".split()  # noqa: SIM905
+QUALITIES = """
+small large wood stone metal broken old tall red blue green corner round dark long short open closed gold
+iron square wide narrow double half yellow white black grey brown rusty mossy damaged decorated straight
+curved heavy light medium tiny huge empty full inner outer top bottom left right frozen burnt ancient modern
+magic royal simple fancy hanging stacked flat thin thick dirty clean wet dry painted cracked steel bronze
+silver
+""".split()  # noqa: SIM905
+ACTIONS = """
+hit impact open close break drop step slide creak click swing fall land jump shoot reload explode burn
+splash pickup loop rattle scrape whoosh crash growl roar hum beep ring
+""".split()  # noqa: SIM905
+THEMES = """
+dungeon medieval nature city space western pirate farm desert winter forest castle village racing graveyard
+kitchen office factory jungle ocean horror fantasy cyberpunk survival arcade temple harbour swamp
+""".split()  # noqa: SIM905
+SECTIONS = """
+Props Environment Characters Weapons Buildings Items Vehicles Furniture Effects Terrain Food Interior
+Exterior Modular Decor
+""".split()  # noqa: SIM905
 LICENCES = (
     "License: Creative Commons Zero, CC0\nhttp://creativecommons.org/publicdomain/zero/1.0/\n",
     "Licensed under Creative Commons Attribution 4.0 (CC BY 4.0)\nhttps://creativecommons.org/licenses/by/4.0/\n",
@@ -101,7 +113,7 @@ def queries(seed, count):
             f"{quality} {thing}": 25,
             f"{chance.choice(THEMES)} {thing}": 8,
             f"{thing} {chance.choice(ACTIONS)} sound": 7,
-            f"{thing}s": 8,
+            thing.removesuffix("s") + "s": 8,
             _mistyped(chance, thing): 10,
             f"{quality} {_mistyped(chance, thing)}": 5,
             f"a {quality} {thing} for my {chance.choice(THEMES)} level": 7,
@@ -112,7 +124,7 @@ def queries(seed, count):
 
 @functools.cache
 def vocabulary():
-    """Commonest first. The long tail is real words that come with Python: Unicode's names, then its manual."""
+    """Commonest first. The long tail is real words that come with Python: Unicode names and its manual."""
     points = itertools.chain(range(0x1F300, 0x1FB00), range(0x2190, 0x3400), range(0x1D000, 0x1D250))
     names = " ".join(unicodedata.name(chr(point), "") for point in points)
     rare = " ".join(unicodedata.name(chr(point), "") for point in range(0x1F300))
