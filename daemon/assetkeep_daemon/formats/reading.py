@@ -55,7 +55,7 @@ def inspect(path: str) -> Inspection:
     known = format_of(path)
     found, digest = Inspection(), 0
     try:
-        with _blaming(Source(path)):
+        with blaming(Source(path)):
             source, digest = _hashed(Source(path))
             if known.module:
                 found = known.reader.inspect(source)
@@ -77,7 +77,7 @@ def draw(source: Source) -> Preview | None:
     file_type = format_of(source.name).file_type
     if file_type in ("document", "script"):
         return None
-    with _blaming(source):
+    with blaming(source):
         picture = _picture(source)
         if picture is None:
             return None
@@ -94,7 +94,7 @@ def draw(source: Source) -> Preview | None:
 def _picture(source: Source) -> "Image | None":
     known = format_of(source.name)
     try:
-        with _blaming(source):
+        with blaming(source):
             picture = known.reader.preview(source) if Trait.PREVIEW in known.traits else None
     except Unreadable:
         if picture := _packaged_picture(source):
@@ -113,7 +113,7 @@ def _packaged_picture(source: Source) -> "Image | None":
 
 
 @contextmanager
-def _blaming(source: Source) -> Iterator[None]:
+def blaming(source: Source) -> Iterator[None]:
     """Readers and their libraries fail on bad bytes in countless ways, which all mean the same to a user."""
     try:
         yield
