@@ -40,7 +40,7 @@ def ensure_daemon(home: Home) -> Status:
     def answers() -> bool:
         nonlocal process
         # While another daemon holds the lock it is starting or stopping, and either is worth waiting for.
-        if (process is None or process.poll() is not None) and not _locked(home):
+        if (process is None or process.poll() is not None) and not is_locked(home.lock_file):
             if process is not None:
                 raise AssetkeepError(_last_line(complaints) or f"Assetkeep ended; see {home.daemon_log}.")
             with complaints.open("wb") as stderr:
@@ -104,11 +104,11 @@ def wait_until(condition: Callable[[], bool], seconds: float, complaint: str) ->
         time.sleep(0.02)
 
 
-def _locked(home: Home) -> bool:
+def is_locked(file: Path) -> bool:
     import filelock
 
     try:
-        with filelock.FileLock(home.lock_file, blocking=False):
+        with filelock.FileLock(file, blocking=False):
             return False
     except filelock.Timeout:
         return True

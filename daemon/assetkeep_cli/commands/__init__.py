@@ -1,0 +1,1 @@
+"""The commands, by topic. main.SECTIONS says which module holds each."""
