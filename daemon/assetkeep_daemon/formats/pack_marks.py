@@ -39,7 +39,7 @@ def is_licence_file(name: str) -> bool:
 
 def is_licence_source(name: str) -> bool:
     """A licence, readme or credits file."""
-    return name == "REUSE.toml" or is_licence_file(name) or _matches(_NOTE, name)
+    return is_licence_file(name) or _matches(_NOTE, name)
 
 
 def mark_of(names: Collection[str]) -> Ecosystem | Literal[""]:

@@ -1,0 +1,141 @@
+"""A file's licence, from the nearest folder on its source path that says."""
+
+import json
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from assetkeep_daemon.formats.files import Files, LibraryFile
+from assetkeep_daemon.formats.pack_marks import is_licence_file, is_licence_source
+from assetkeep_daemon.formats.registry import format_of
+from assetkeep_daemon.licences import known, subjects
+from assetkeep_daemon.licences.folder_terms import FolderTerms, Said
+from assetkeep_daemon.licences.licence import UNKNOWN, Credit, Licence
+from assetkeep_daemon.licences.statements import Statement, statements_of
+from assetkeep_daemon.sources.naming import extension_of
+from assetkeep_daemon.sources.opening import open_file
+from assetkeep_shared.errors import Unreadable
+
+MAX_SOURCE_BYTES = 256_000
+
+_LICENCE_FOLDERS = ("LICENSES", "Licenses", "licenses")
+
+
+class _Level(NamedTuple):
+    terms: FolderTerms
+    between: tuple[str, ...]
+    """The keys of the folders from the file's own out to, but without, this one."""
+
+
+class _Chain:
+    """The folders that have something to say about the files of one folder, nearest first."""
+
+    def __init__(self, levels: Sequence[_Level] = ()) -> None:
+        self.levels = levels
+        self.names_works = any(terms.by_path or terms.by_title for terms, _ in levels)
+        self.by_extension: dict[str, Licence] = {}
+
+    def names(self, key: str) -> bool:
+        return any(key in terms.by_path or key in terms.by_title for terms, _ in self.levels)
+
+    def licence(self, kind: str, key: str = "") -> Licence:
+        authors: list[str] = []
+        possible: list[Credit] = []
+        for terms, between in self.levels:
+            authors += terms.authors(kind)
+            named = terms.naming(kind, (key, *between))
+            if any(said.statement.terms for said in named):
+                return _concluded([said.credit(authors) for said in named], possible)
+            authors += [name for said in named for name in said.statement.authors]
+            possible += [said.credit(certain=False) for said in terms.possibly(kind)]
+            if broad := terms.broadly(kind):
+                return _concluded([said.credit(authors) for said in broad], possible)
+        return Licence(credits=tuple(possible)) if possible else UNKNOWN
+
+
+def _concluded(certain: Sequence[Credit], possible: Sequence[Credit]) -> Licence:
+    credits = tuple(dict.fromkeys([*certain, *possible]))
+    stated = {one for credit in credits for one in credit.terms}
+    if _UNREAD in stated:
+        return UNKNOWN
+    terms = [one for one in stated if not any(known.refines(other, one) for other in stated)]
+    if len(terms) > 1:
+        dissent = next(
+            credit for credit in reversed(credits) if credit.terms != credits[0].terms or credit is credits[0]
+        )
+        return Licence(known.MIXED, dissent.source, credits)
+    return Licence(known.CUSTOM if known.is_vague(terms[0]) else terms[0], credits[0].source, credits)
+
+
+_UNREAD = "unread"
+_statements_of = lru_cache(maxsize=64)(statements_of)
+
+
+def _read(file: LibraryFile) -> list[Statement]:
+    if extension_of(file.name) == "pdf":
+        return [Statement((known.CUSTOM,))] if is_licence_file(file.name) else []
+    with open_file(file.path) as stream:
+        data = stream.read(MAX_SOURCE_BYTES)
+    return _statements_of(file.name, data.decode(json.detect_encoding(data), "replace"))
+
+
+class Licences:
+    def __init__(self, files: Files) -> None:
+        self._files = files
+        self._chains: dict[str, _Chain] = {}
+        self._sources: dict[str, tuple[LibraryFile, list[Statement]]] = {}
+
+    def forget(self) -> None:
+        """What an unchanged source says is kept, so that it is not read again."""
+        self._chains = {}
+
+    def of(self, file: LibraryFile) -> Licence:
+        folder, _, name = file.path.rpartition("/")
+        chain = self._chains.get(folder) or self._chain(folder, self._files.packs_around(file), self._chains)
+        if chain.names_works:
+            for key in {subjects.key_of(name.partition(".")[0]), subjects.key_of(name.rpartition(".")[0])}:
+                if chain.names(key):
+                    return chain.licence(format_of(name).file_type, key)
+        extension = name.rpartition(".")[2]
+        if extension not in chain.by_extension:
+            chain.by_extension[extension] = chain.licence(format_of(name).file_type)
+        return chain.by_extension[extension]
+
+    def _chain(self, folder: str, packs: Sequence[str], chains: dict[str, _Chain]) -> _Chain:
+        if folder not in chains:
+            above, _, name = folder.rpartition("/")
+            is_outermost = not packs or len(folder) <= len(packs[-1])
+            chain = _Chain() if is_outermost else self._chain(above, packs, chains)
+            if chain.names_works:
+                key = subjects.key_of(name.removesuffix(".zip"))
+                chain = _Chain([_Level(terms, (key, *between)) for terms, between in chain.levels])
+            if everything := list(self._said_in(folder, folder in packs)):
+                chain = _Chain([_Level(FolderTerms(everything), ()), *chain.levels])
+            chains[folder] = chain
+        return chains[folder]
+
+    def _said_in(self, folder: str, is_pack: bool) -> Iterator[Said]:
+        files = self._files.within(folder)
+        sources = [file for file in files if is_licence_source(file.name)]
+        sources.sort(key=lambda file: (not is_licence_file(file.name), file.name))
+        stems = {subjects.key_of(file.name.partition(".")[0]) for file in files} if sources else set()
+        for source in sources:
+            # `rock_license.txt` beside `rock.png` is for that file alone.
+            key = subjects.key_of(subjects.without_source_words(source.name))
+            paths = frozenset([key] if key in stems else [])
+            for statement in self._statements(source):
+                yield Said(source.path, statement._replace(paths=statement.paths or paths))
+        for name in _LICENCE_FOLDERS if is_pack else ():
+            for source in self._files.within(f"{folder}/{name}"):
+                if format_of(source.name).file_type == "document":
+                    for statement in self._statements(source):
+                        yield Said(source.path, statement._replace(listed=statement.listed or bool(sources)))
+
+    def _statements(self, file: LibraryFile) -> list[Statement]:
+        if file.path not in self._sources or self._sources[file.path][0] != file:
+            try:
+                self._sources[file.path] = file, _read(file)
+            except (OSError, Unreadable):
+                # What it says is unknown, so a licence from further out must not stand in for it.
+                return [Statement((_UNREAD,))] if is_licence_file(file.name) else []
+        return self._sources[file.path][1]
