@@ -14,6 +14,8 @@ from assetkeep_daemon.sources.naming import extension_of, library_path
 _NEAR_FOLDERS = 3
 _WORD = re.compile(r"[23][dD](?![a-z])|[A-Z]{2,}(?![a-z])|UI|[A-Z]?[a-z]+")
 _TEXTURE_CLASSES = {"texture", "normal_map", "height_map", "pbr_map", "skybox", "hdri", "decal", "palette"}
+_MAP_CLASSES = {"colour": "texture", "normal": "normal_map", "height": "height_map"}
+_SHOWCASE = re.compile(r"(sample|example|overview|showcase|cover|contents)(?![a-z])", re.IGNORECASE)
 _GPU_EXTENSIONS = ("dds", "ktx", "ktx2", "basis", "pvr", "astc", "exr")
 
 Words = tuple[str, ...]
@@ -73,60 +75,70 @@ def _nearest(classes: Mapping[str, str], places: Iterable[Words]) -> str:
 
 def _classify_image(name: str, places: tuple[Words, ...], found: Inspection) -> None:
     width, height = found.facts.get("width", 0), found.facts.get("height", 0)
-    tiling = all(side and side & (side - 1) == 0 for side in (width, height))
-    surface_sized = (tiling or width == height) and min(width, height) >= 256
-    use = _nearest(class_words.IMAGE_USES, places)
-    kind = _image_kind(name, places, found.facts, surface_sized, use)
-    if kind in ("", "tile", "background") or (kind == "effect" and tiling):
-        # Nothing says for sure how it is meant to be used, so its shape decides.
-        cut_out = found.facts.get("alpha", False)
-        drawn = found.file_type == "sprite"
-        if not use:
-            flat = surface_sized or (not kind and not cut_out and (tiling or min(width, height) >= 256))
-            use = (
-                "texture"
-                if not drawn and (flat or not width or extension_of(name) in _GPU_EXTENSIONS)
-                else "sprite"
-            )
-            found.either_image = not drawn and (tiling or not cut_out) and (cut_out or not surface_sized)
-        found.either_image |= bool(kind) and tiling
-        if use == "texture" and kind != "effect":
-            kind = "texture"
-        elif not kind:
-            kind = _nearest(class_words.SPRITE_SUBJECTS, places[:3]) or "sprite"
-    else:
-        use = "texture" if kind in _TEXTURE_CLASSES else "sprite"
-    found.file_type = "texture" if use == "texture" else "sprite"
-    found.asset_class = kind
-
-
-def _image_kind(
-    name: str, places: tuple[Words, ...], facts: dict[str, Any], surface_sized: bool, use: str
-) -> str:
-    width, height = facts.get("width", 0), facts.get("height", 0)
-    extension = extension_of(name)
-    named = map_name(name)
-    kind = _nearest(class_words.IMAGES, places)
-    if extension == "hdr" or (extension == "exr" and width == 2 * height and not named):
-        return "hdri"
-    if named and (named.certain or surface_sized or (use == "texture" and not kind)) and kind != "preview":
-        return {"colour": "texture", "normal": "normal_map", "height": "height_map"}.get(
-            named.role, "pbr_map"
+    cut_out = found.facts.get("alpha", False)
+    tiling = all(side & (side - 1) == 0 for side in (width, height))
+    surface = (tiling or width == height) and min(width, height) >= 256
+    use = _nearest(class_words.IMAGE_USES, places) or ("sprite" if found.file_type == "sprite" else "")
+    kind = _named_kind(name, places, found.facts, textural=surface, among_textures=use == "texture")
+    subject = _nearest(class_words.SPRITE_SUBJECTS, (places[0], *filter(_is_heading, places[1:])))
+    if kind in _TEXTURE_CLASSES:
+        texture, either = True, False
+    elif kind in ("tile", "background", "effect"):
+        texture, either = (
+            use == "texture" or (surface and not cut_out and not use),
+            tiling or use == "texture",
         )
-    if kind in ("ui", "icon") and surface_sized and use == "texture" and not facts.get("alpha"):
-        return "texture"
-    if kind == "spritesheet" and _nearest(class_words.IMAGES, [tuple(w for w in places[0] if "tile" in w)]):
-        return "tileset"
+        kind = "" if texture and kind == "tile" else kind
+    elif kind:
+        either = use == "texture" and surface and kind != "preview"
+        texture = either and not cut_out
+        kind = "" if texture else kind
+    elif use:
+        # Many 2D games keep their sprites in a folder called Textures.
+        texture, either = use == "texture", use == "texture" and cut_out and not tiling
+    elif surface or extension_of(name) in _GPU_EXTENSIONS:
+        texture, either = True, cut_out or not surface
+    else:
+        texture = not subject and not cut_out and (tiling or min(width, height) >= 256)
+        either = not subject and (tiling or not cut_out)
+    found.file_type, found.either_image = "texture" if texture else "sprite", either
+    found.asset_class = kind or ("texture" if texture else subject or "sprite")
+
+
+def _is_heading(words: Words) -> bool:
+    """At most two words and their join. A longer name is a title, and Tiny Knight Pack is not all knights."""
+    return len(words) <= 3
+
+
+def _named_kind(
+    name: str, places: tuple[Words, ...], facts: dict[str, Any], *, textural: bool, among_textures: bool
+) -> str:
+    width, height, extension = facts.get("width", 0), facts.get("height", 0), extension_of(name)
+    named = map_name(name)
+    own = {class_words.IMAGES.get(word) for word in places[0]}
+    kind = _nearest(class_words.IMAGES, places)
+    if extension == "hdr" or (extension == "exr" and width == 2 * height > 0 and not named):
+        return "hdri"
+    if "preview" in own or (_SHOWCASE.match(name) and width >= 400 and not textural):
+        return "preview"
+    if named and (named.certain or textural or (among_textures and not kind)):
+        return _MAP_CLASSES.get(named.role, "pbr_map")
+    if "spritesheet" in own:
+        return "tileset" if own & {"tile", "tileset"} else "spritesheet"
+    if facts.get("cubemap"):
+        return "skybox"
     return kind or ("animation" if facts.get("frames", 1) > 1 else "")
 
 
 def _sound_class(extension: str, places: tuple[Words, ...], facts: dict[str, Any]) -> str:
     seconds = facts.get("seconds")
     said = _nearest(class_words.SOUNDS, places)
+    if places[0] == ("preview",):
+        return "preview"
     if extension in class_words.SCORE_EXTENSIONS:
         return "music"
     if said in ("music", "ambience") and seconds is not None and seconds < 3:
-        return "music" if "jingle" in str(places) else "sfx"
+        return "music" if any("jingle" in word for words in places for word in words) else "sfx"
     return said or ("music" if (seconds or 0) >= 30 else "sfx")
 
 

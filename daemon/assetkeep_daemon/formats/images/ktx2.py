@@ -45,6 +45,8 @@ class _Header(NamedTuple):
     faces: int
     levels: int
     supercompression: int
+    notes_start: int
+    notes_length: int
 
 
 def describe(file: BinaryIO) -> dict[str, Any]:
@@ -59,6 +61,13 @@ def describe(file: BinaryIO) -> dict[str, Any]:
 
 def load(file: BinaryIO, side: int) -> Image.Image:
     header = _header(file)
+    file.seek(header.notes_start)
+    upwards = b"KTXorientation\0ru" in file.read(min(header.notes_length, 2**16))
+    picture = _level(file, header, side)
+    return picture.transpose(Image.Transpose.FLIP_TOP_BOTTOM) if upwards else picture
+
+
+def _level(file: BinaryIO, header: _Header, side: int) -> Image.Image:
     level = level_for(header.width, header.height, header.levels, side)
     width, height = max(header.width >> level, 1), max(header.height >> level, 1)
     layout = _BY_VULKAN_FORMAT.get(header.vulkan_format)
@@ -77,7 +86,7 @@ def load(file: BinaryIO, side: int) -> Image.Image:
 
 
 def _header(file: BinaryIO) -> _Header:
-    header = _Header(*struct.unpack("<12xI4x2I4x4I", file.read(48)))
+    header = _Header(*struct.unpack("<12xI4x2I4x4I8x2I", file.read(64)))
     header = header._replace(height=header.height or 1, levels=header.levels or 1)
     checked_size(header.width, header.height)
     return header

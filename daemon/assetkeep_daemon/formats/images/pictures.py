@@ -16,5 +16,10 @@ def inspect(source: Source) -> Inspection:
 def preview(source: Source) -> Image.Image:
     with source.open() as file:
         picture = codec_for(file).load(file, SIDE)
+    if source.companions:
+        from assetkeep_daemon.formats.images.set_preview import on_a_ball
+
+        if ball := on_a_ball(source, picture):
+            return ball
     picture.info["shows_file"] = source.path
     return picture

@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 
 from PIL import Image
 
+from assetkeep_daemon.render.thumbnail import SIDE
 from assetkeep_shared.errors import Unreadable
 
 MAX_SVG_BYTES = 64 * 2**20
@@ -18,19 +19,15 @@ _EMBEDDED_IMAGE = re.compile(r"data:image/(png|jpe?g|gif|webp);base64,", re.IGNO
 
 
 def describe(file: BinaryIO) -> dict[str, Any]:
-    root = _root(file)
-    lengths = [_LENGTH.fullmatch(root.get(name, "")) for name in ("width", "height")]
-    size = [float(length[1]) * _PIXELS_IN[length[2]] for length in lengths if length]
-    if len(size) < 2:
-        size = [float(number) for number in root.get("viewBox", "").replace(",", " ").split()[2:]]
-    stated = dict(zip(("width", "height"), map(round, size), strict=False))
-    return {**stated, "alpha": True, "vector": True}
+    size = dict(zip(("width", "height"), _stated_size(_root(file)), strict=False))
+    return {**size, "alpha": True, "vector": True}
 
 
 def load(file: BinaryIO, side: int) -> Image.Image:
     import resvg_py
 
     root = _root(file)
+    side = min(side, max([SIDE, *_stated_size(root)]))
     has_text = False
     for element in root.iter():
         if "{" not in element.tag:
@@ -53,6 +50,15 @@ def _root(file: BinaryIO) -> ElementTree.Element:
     if root.tag.rpartition("}")[2] != "svg":
         raise Unreadable("It is a web page or other XML, not an image.")
     return root
+
+
+def _stated_size(root: ElementTree.Element) -> list[int]:
+    """Empty where the drawing is only as large as its shapes."""
+    lengths = [_LENGTH.fullmatch(root.get(name, "")) for name in ("width", "height")]
+    size = [float(length[1]) * _PIXELS_IN[length[2]] for length in lengths if length]
+    if len(size) < 2:
+        size = [float(number) for number in root.get("viewBox", "").replace(",", " ").split()[2:]]
+    return [round(length) for length in size]
 
 
 def _cut_outside_links(element: ElementTree.Element) -> None:

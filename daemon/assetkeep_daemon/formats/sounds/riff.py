@@ -74,9 +74,9 @@ def _chunks(file: BinaryIO) -> Iterator[tuple[bytes, bytes]]:
             long_data = int.from_bytes(file.read(16)[8:14], "little")
         elif name != b"data":
             yield name, file.read(min(size, _MAX_CHUNK_BYTES))
-        # An odd size should be followed by a zero, which some writers forget.
+        # An odd size should be followed by a spare byte, which some writers forget.
         file.seek(end)
-        if size % 2 and file.read(1) != b"\0":
+        if size % 2 and file.read(1).isalpha():
             file.seek(end)
 
 

@@ -1,6 +1,5 @@
 """Recorded sound: its length and layout, the words stored with it, and its waveform."""
 
-import contextlib
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -18,6 +17,7 @@ from assetkeep_shared.errors import Unreadable
 _WHOLE_SAMPLES = 2**21
 """A longer sound is drawn from a short stretch for each column."""
 _STRETCH_FRAMES = 2048
+_NO_SOUND = "It holds no sound that can be played; it may be damaged or cut short."
 _BITS = {"PCM_S8": 8, "PCM_U8": 8, "PCM_16": 16, "PCM_24": 24, "PCM_32": 32, "FLOAT": 32, "DOUBLE": 64}
 _TAGS = ("title", "description", "comment", "keywords", "genre", "album", "artist", "composer")
 _UNSEARCHED_TAGS = ("copyright", "license", "bpm")
@@ -28,6 +28,7 @@ def inspect(source: Source) -> Inspection:
         extra = annotations(file)
         tags = _tags(file)
         facts = _layout(file, tags)
+    problem = "" if facts else _NO_SOUND
     fields = {key.lower(): value for key, value in tags.as_dict().items() if isinstance(value, list)}
     pairs = extra.texts + [
         (key, str(text)) for key in _TAGS + _UNSEARCHED_TAGS for text in fields.get(key, [])
@@ -39,9 +40,8 @@ def inspect(source: Source) -> Inspection:
     if loop := extra.loop or _tagged_loop(fields):
         facts["loop_start"], facts["loop_end"] = loop
     facts |= {key: "; ".join(values) for key, values in texts.items()}
-    return Inspection(
-        facts, "; ".join(dict.fromkeys(facts[key] for key in texts if key not in _UNSEARCHED_TAGS))
-    )
+    searched = dict.fromkeys(facts[key] for key in texts if key not in _UNSEARCHED_TAGS)
+    return Inspection(facts, "; ".join(searched), problem=problem)
 
 
 def _tags(file: BinaryIO) -> TinyTag:
@@ -61,7 +61,7 @@ def _layout(file: BinaryIO, tags: TinyTag) -> dict[str, Any]:
             bits = _BITS.get(sound.subtype)
     except soundfile.SoundFileError:
         if not tags.duration:
-            raise
+            return {}
         seconds, rate, channels, bits = tags.duration, tags.samplerate, tags.channels, None
     if seconds > 1e7:
         # The length is not in the header, or the end of the stream is missing.
@@ -82,24 +82,27 @@ def _tagged_loop(fields: dict[str, Any]) -> tuple[int, int | None] | None:
 
 
 def preview(source: Source) -> Image.Image:
-    with (
-        source.open() as file,
-        contextlib.suppress(soundfile.LibsndfileError),
-        soundfile.SoundFile(file) as sound,
-    ):
-        return draw_waveform(_levels(sound))
-    if not inspect(source).facts["seconds"]:
-        raise Unreadable("It holds no sound.")
-    decoded = ffmpeg.run("ffmpeg", source, "-t 1800", "-vn -ac 1 -ar 8000 -f s16le -")
-    return draw_waveform(levels(np.frombuffer(decoded, "<i2") / np.float32(2**15), COLUMNS))
+    with source.open() as file:
+        try:
+            sound = soundfile.SoundFile(file)
+        except soundfile.SoundFileError:
+            if not _tags(file).duration:
+                raise Unreadable(_NO_SOUND) from None
+            decoded = ffmpeg.run("ffmpeg", source, "-t 1800", "-vn -ac 1 -ar 8000 -f s16le -")
+            return draw_waveform(_whole_levels(np.frombuffer(decoded, "<i2") / np.float32(2**15)))
+        with sound:
+            return draw_waveform(_levels(sound))
+
+
+def _whole_levels(samples: NDArray[Any]) -> NDArray[np.float32]:
+    if not samples.size:
+        raise Unreadable(_NO_SOUND)
+    return levels(samples.ravel(), COLUMNS)
 
 
 def _levels(sound: soundfile.SoundFile) -> NDArray[np.float32]:
     if sound.frames * sound.channels <= _WHOLE_SAMPLES or sound.frames > 1e12:
-        samples = sound.read(min(sound.frames, _WHOLE_SAMPLES // sound.channels), "float32").ravel()
-        if not len(samples):
-            raise Unreadable("It holds no sound.")
-        return levels(samples, COLUMNS)
+        return _whole_levels(sound.read(min(sound.frames, _WHOLE_SAMPLES // sound.channels), "float32"))
     columns = []
     for column in range(COLUMNS):
         sound.seek(sound.frames * column // COLUMNS)
