@@ -4,7 +4,6 @@ import subprocess
 import sys
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from assetkeep_shared.errors import AssetkeepError
 from assetkeep_shared.launching import has_desktop, spawn_detached, wait_until
@@ -12,7 +11,6 @@ from assetkeep_shared.paths import Home
 from assetkeep_shared.text import plain
 
 WATCHER = "org.kde.StatusNotifierWatcher"
-BUS_SECONDS = 5
 TRAY_STOP_SECONDS = 15
 
 _COMMANDS = "`assetkeep config`, `approvals`, `activity`, `undo` and `connect` do all that the tray does"
@@ -99,9 +97,7 @@ def show_in_file_manager(path: Path) -> None:
             # A folder whose name has an extension may be an application, which opening would run.
             subprocess.Popen(["open", *([] if path.is_dir() and not path.suffix else ["-R"]), path])
         else:
-            manager, method = "org.freedesktop.FileManager1", "ShowFolders" if path.is_dir() else "ShowItems"
-            if _ask_bus(manager, method, "ass", [path.as_uri()], "") is None:
-                subprocess.Popen(["xdg-open", path if path.is_dir() else path.parent], start_new_session=True)
+            _show_on_linux(path)
     except OSError:
         raise AssetkeepError(f"No file manager could be started to show {plain(str(path))}.") from None
 
@@ -109,7 +105,7 @@ def show_in_file_manager(path: Path) -> None:
 def tray_problem() -> str | None:
     if not has_desktop():
         return f"There is no desktop, so there is no tray; {_COMMANDS}."
-    if sys.platform == "linux" and _ask_bus("org.freedesktop.DBus", "NameHasOwner", "s", WATCHER) != [True]:
+    if sys.platform == "linux" and not _has_tray_host():
         return f"This desktop shows no tray icons (GNOME needs the AppIndicator extension); {_COMMANDS}."
     return None
 
@@ -132,25 +128,15 @@ def _spawn(home: Home, module: str, log: str, *arguments: str) -> None:
         spawn_detached(module, *arguments, home=home, stderr=stderr)
 
 
-def _ask_bus(service: str, method: str, signature: str, *body: Any) -> list[Any] | None:
-    """The reply of a service whose path and interface follow from its name, or None if it cannot answer."""
-    import asyncio
+def _has_tray_host() -> bool:
+    from assetkeep_shared.session_bus import BUS, call_once
 
-    from dbus_fast import Message, MessageType
-    from dbus_fast.aio import MessageBus
+    return call_once(BUS, "NameHasOwner", "s", WATCHER) == [True]
 
-    async def ask() -> list[Any] | None:
-        bus = await MessageBus().connect()
-        try:
-            path = "/" + service.replace(".", "/")
-            reply = await bus.call(
-                Message(service, path, service, method, signature=signature, body=list(body))
-            )
-            return reply.body if reply.message_type is MessageType.METHOD_RETURN else None
-        finally:
-            bus.disconnect()
 
-    try:
-        return asyncio.run(asyncio.wait_for(ask(), BUS_SECONDS))
-    except (OSError, EOFError, ValueError):
-        return None
+def _show_on_linux(path: Path) -> None:
+    from assetkeep_shared.session_bus import call_once
+
+    method = "ShowFolders" if path.is_dir() else "ShowItems"
+    if call_once("org.freedesktop.FileManager1", method, "ass", [path.as_uri()], "") is None:
+        subprocess.Popen(["xdg-open", path if path.is_dir() else path.parent], start_new_session=True)

@@ -1,0 +1,1 @@
+"""The icon and its menu in the system's panel, through pystray."""

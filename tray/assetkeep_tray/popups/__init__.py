@@ -1,0 +1,1 @@
+"""Small windows. Each runs in a process of its own, so that the tray never holds Qt in memory."""

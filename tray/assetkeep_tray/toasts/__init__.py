@@ -1,0 +1,1 @@
+"""Passing notices with buttons."""

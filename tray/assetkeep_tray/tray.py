@@ -1,0 +1,169 @@
+"""Keeps the icon, the menu, the toasts and the approval popup in step with the daemon.
+
+All of it happens on one event loop, beside the main thread, which belongs to the panel.
+"""
+
+import asyncio
+import logging
+import time
+from collections import deque
+from contextlib import suppress
+from functools import partial
+
+from assetkeep_shared import desktop
+from assetkeep_shared.ai_clients.connecting import Connector
+from assetkeep_shared.client import Client
+from assetkeep_shared.errors import AssetkeepError, DaemonNotRunning
+from assetkeep_shared.events import Event, Notice, ShowWindow, State, Stopping
+from assetkeep_shared.following import follow
+from assetkeep_shared.paths import Home
+from assetkeep_shared.text import plain
+from assetkeep_tray import menu, wording
+from assetkeep_tray.actions import Actions
+from assetkeep_tray.panel.panel import Panel
+from assetkeep_tray.set_up import SetUp, SetUpReader
+from assetkeep_tray.toasts.announcing import Announcer
+from assetkeep_tray.toasts.toast import Action, Toast
+from assetkeep_tray.toasts.toaster import Toaster
+
+REDRAW_SECONDS = 0.1
+SET_UP_SECONDS = 3
+CRASH_GRACE_SECONDS = 1
+MOST_RESTARTS, WITHIN_SECONDS = 3, 300
+
+
+class Tray:
+    def __init__(self, home: Home, panel: Panel) -> None:
+        self._home = home
+        self._panel = panel
+        self._ended, self._changed, self._set_up_changed = asyncio.Event(), asyncio.Event(), asyncio.Event()
+        self._toaster = Toaster(self._perform)
+        self._actions = Actions(home, self._toaster, self._ended.set)
+        self._announcer = Announcer(self._toaster, self._actions)
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._state: State | None = None
+        self._set_up = SetUp()
+        self._starting = True
+        self._why_down = ""
+        self._restarts: deque[float] = deque(maxlen=MOST_RESTARTS)
+        self._asking: tuple[int, asyncio.Task[None]] | None = None
+
+    async def run(self) -> None:
+        later = asyncio.get_running_loop().call_soon_threadsafe
+        follow(Client(self._home, "tray"), partial(later, self._receive), partial(later, self._lose))
+        for action in (self._start_daemon, self._keep_drawing, self._keep_reading_set_up, self._toaster.run):
+            self._perform(action)
+        await self._ended.wait()
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+
+    def _perform(self, action: Action) -> asyncio.Task[None]:
+        async def reporting() -> None:
+            try:
+                await action()
+            except AssetkeepError as error:
+                self._toaster.show(Toast("failure", "That did not work", plain(str(error))))
+            except Exception:
+                logging.exception("An action failed")
+            self._set_up_changed.set()
+
+        task = asyncio.create_task(reporting())
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+        return task
+
+    def _receive(self, event: Event) -> None:
+        match event:
+            case State():
+                self._adopt(event)
+            case Notice():
+                self._announcer.notice(event)
+            case ShowWindow():
+                desktop.open_window(self._home, event.link)
+            case Stopping():
+                self._ended.set()
+
+    def _adopt(self, state: State | None) -> None:
+        if _credentials(state) != _credentials(self._state):
+            self._set_up_changed.set()
+        self._state = state
+        self._changed.set()
+        self._announcer.state(state)
+        # One question at a time, the oldest first: the rest wait in the menu.
+        approval = min(state.approvals, key=lambda each: each.id, default=None) if state else None
+        if self._asking and not (approval and approval.id == self._asking[0]):
+            self._asking[1].cancel()
+            self._asking = None
+        if approval and not self._asking:
+            self._asking = approval.id, self._perform(partial(self._actions.ask_approval, approval))
+
+    def _lose(self) -> None:
+        if self._state:
+            self._adopt(None)
+            self._perform(self._recover)
+
+    async def _recover(self) -> None:
+        self._why_down = ""
+        await asyncio.sleep(CRASH_GRACE_SECONDS)
+        # A daemon that was told to end takes its address away, and whoever told it may mean to start another.
+        if self._state or not self._home.address_file.exists():
+            return
+        if len(self._restarts) == MOST_RESTARTS and time.monotonic() - self._restarts[0] < WITHIN_SECONDS:
+            self._why_down = f"It keeps crashing; see {self._home.daemon_log}."
+            self._changed.set()
+            raise AssetkeepError(f"Assetkeep keeps crashing; see {self._home.daemon_log}.")
+        self._restarts.append(time.monotonic())
+        await self._start_daemon()
+
+    async def _start_daemon(self) -> None:
+        self._starting = True
+        self._changed.set()
+        try:
+            await self._actions.start_daemon()
+        except AssetkeepError as error:
+            self._why_down = str(error)
+            self._changed.set()
+            raise
+        finally:
+            self._starting = False
+
+    async def _keep_drawing(self) -> None:
+        click = partial(asyncio.get_running_loop().call_soon_threadsafe, self._perform)
+        while await self._changed.wait():
+            self._changed.clear()
+            if state := self._state:
+                items = menu.menu_of(state, self._set_up, self._actions)
+                self._panel.show(menu.look_of(state, self._set_up), menu.tooltip_of(state), items, click)
+            else:
+                items = menu.menu_while_down(self._starting, self._why_down, self._set_up, self._actions)
+                self._panel.show("working" if self._starting else "attention", items[0].label, items, click)
+            await asyncio.sleep(REDRAW_SECONDS)
+
+    async def _keep_reading_set_up(self) -> None:
+        reader = SetUpReader(self._home)
+        connector: Connector | None = None
+        while True:
+            if self._set_up_changed.is_set():
+                self._set_up_changed.clear()
+                with suppress(DaemonNotRunning):
+                    connector = await self._actions.connector()
+            if (found := reader.read(connector)) != self._set_up:
+                self._offer_reconnecting(found)
+                self._set_up = found
+                self._changed.set()
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._set_up_changed.wait(), SET_UP_SECONDS)
+
+    def _offer_reconnecting(self, set_up: SetUp) -> None:
+        stale = set_up.stale_clients
+        if not stale:
+            self._toaster.withdraw("stale")
+        elif stale != self._set_up.stale_clients:
+            title = f"{wording.listed(stale)} can no longer connect"
+            buttons: dict[str, Action] = {"Reconnect": partial(self._actions.connect, stale)}
+            self._toaster.show(Toast("stale", title, "Assetkeep's token or address has changed.", buttons))
+
+
+def _credentials(state: State | None) -> object:
+    return state and (state.token_revision, state.settings.mcp.port)
