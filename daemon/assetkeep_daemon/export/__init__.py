@@ -1,1 +1,1 @@
-"""Copying assets into a game: first a plan, then a writer that follows it."""
+"""Copying assets into a game: `planning` decides what goes where, and `writing` carries that out."""

@@ -1,0 +1,35 @@
+"""Unity."""
+
+from collections.abc import Collection, Iterator, Sequence
+
+from assetkeep_daemon.export.engines.base import Project
+from assetkeep_daemon.export.names import relative
+from assetkeep_daemon.export.plan import Copy
+from assetkeep_daemon.graph.dependencies import Survey
+from assetkeep_daemon.sources.naming import extension_of, shown_path
+
+
+class UnityProject(Project):
+    ecosystem = "unity"
+    # Unity reads glTF only with a package that a project may lack.
+    favourites = ("fbx", "obj", "dae", "glb", "gltf", "png", "tga", "jpg", "psd", "wav", "ogg", "mp3")
+
+    @staticmethod
+    def is_root(names: Collection[str]) -> bool:
+        return "ProjectSettings" in names and ("Assets" in names or "Packages" in names)
+
+    def engine_path(self, place: str) -> str | None:
+        path = relative(self.root, place)
+        return path if path.startswith(("Assets/", "Packages/")) else None
+
+    def uid_folders(self) -> list[str]:
+        return [f"{self.root}/{name}" for name in ("Assets", "Packages", "Library/PackageCache")]
+
+    def keeps_its_own(self, name: str) -> bool:
+        # A class that is defined twice stops the whole project from compiling.
+        return extension_of(name) in ("cs", "dll", "asmdef")
+
+    def warnings(self, copies: Sequence[Copy], survey: Survey) -> Iterator[str]:
+        yield from super().warnings(copies, survey)
+        if any(copy.asked and not self.engine_path(copy.place) for copy in copies):
+            yield f"Unity sees only what is under {shown_path(self.root + '/Assets')}; export to there."

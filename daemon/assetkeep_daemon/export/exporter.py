@@ -1,0 +1,111 @@
+"""One export from start to end: the plan, the writing and the report."""
+
+import threading
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+
+from assetkeep_daemon.export.engines.base import Project
+from assetkeep_daemon.export.engines.godot import PROJECT_FILE, GodotProject
+from assetkeep_daemon.export.names import portable
+from assetkeep_daemon.export.plan import IDENTICAL, NAME_TAKEN, Options, Plan, Wish
+from assetkeep_daemon.export.planning import Planner
+from assetkeep_daemon.export.refusals import Refusals
+from assetkeep_daemon.export.site import Site
+from assetkeep_daemon.export.uids import UidIndexes
+from assetkeep_daemon.export.writing import IN_PLACE, WRITTEN, Writer
+from assetkeep_daemon.formats.registry import format_of
+from assetkeep_daemon.graph.dependencies import Graph
+from assetkeep_daemon.graph.sidecars import is_sidecar
+from assetkeep_daemon.sources.naming import shown_path
+from assetkeep_shared.operations.exporting import ExportReport
+
+
+class Exporter:
+    def __init__(self, graph: Graph) -> None:
+        self._graph = graph
+        self._indexes = UidIndexes()
+
+    def plan(
+        self,
+        wishes: Sequence[Wish],
+        dest: str,
+        project: Project,
+        options: Options,
+        refusals: Refusals | None,
+        stop: threading.Event,
+    ) -> Plan:
+        plan, site, survey = Plan(dest), Site(dest, refusals), self._graph.survey()
+        survey.explore(wish.file for wish in wishes)
+        wishes = _exportable(wishes, project, plan)
+        for root, group in _by_project(wishes, project).items():
+            folder = site.spelled("/".join([dest, *map(portable, root)]))
+            around = GodotProject(folder) if root else project
+            Planner(plan, folder, site, around, survey, self._indexes, options, stop).add(group)
+        return plan
+
+
+def _exportable(wishes: Sequence[Wish], project: Project, plan: Plan) -> list[Wish]:
+    kept = []
+    for wish in wishes:
+        name = wish.file.name
+        if is_sidecar(name):
+            why = "It is a sidecar, which travels with its file."
+        elif name.endswith((".uproject", ".uplugin")) and (wish.folders or project.ecosystem == "unreal"):
+            why = "It describes another Unreal project or plugin."
+        elif name == PROJECT_FILE and project.ecosystem == "godot":
+            why = "Godot ignores a folder that holds another project's file."
+        else:
+            kept.append(wish)
+            continue
+        plan.skipped["/".join([plan.dest, *map(portable, (*wish.folders, name))])] = why
+    return kept
+
+
+def _by_project(wishes: Sequence[Wish], project: Project) -> dict[tuple[str, ...], list[Wish]]:
+    """A Godot project that is exported whole keeps its own `res://`, and its own ids."""
+    roots = {wish.folders for wish in wishes if wish.file.path.endswith(f"/{PROJECT_FILE}")}
+    if not roots:
+        return {(): list(wishes)}
+    groups = defaultdict(list)
+    for wish in wishes:
+        depth = next((size for size in range(len(wish.folders), 0, -1) if wish.folders[:size] in roots), 0)
+        groups[wish.folders[:depth]].append(wish._replace(folders=wish.folders[depth:]))
+    return groups
+
+
+def carry_out(plan: Plan, dry_run: bool, stop: threading.Event, progress: Callable[[], None]) -> ExportReport:
+    writer = Writer(plan, dry_run, stop, progress)
+    writer.run()
+    outcomes = writer.outcomes
+    written, scripts = [], []
+    skipped, failed = dict(plan.skipped), dict(plan.failed)
+    for copy in plan.copies:
+        outcome = NAME_TAKEN if copy.theirs else outcomes.get(copy)
+        if outcome == WRITTEN:
+            written.append({"path": shown_path(copy.place)})
+        elif outcome:
+            (skipped if outcome in (IDENTICAL, NAME_TAKEN) else failed)[copy.place] = outcome
+        if outcome in IN_PLACE and format_of(copy.place).file_type == "script":
+            scripts.append(shown_path(copy.place))
+    lists = {
+        "written": written,
+        "skipped": [{"path": shown_path(place), "reason": why} for place, why in skipped.items()],
+        "failed": [{"path": shown_path(place), "reason": why} for place, why in failed.items()],
+        "missing": list(dict.fromkeys(plan.missing)),
+        "scripts": scripts,
+        "assets": [
+            {"id": file.id, "path": shown_path(copy.place), "engine_path": engine_path}
+            for file, copy, engine_path in plan.assets
+            if outcomes.get(copy) in IN_PLACE
+        ],
+    }
+    return ExportReport.model_validate(
+        {
+            "state": "done" if len(outcomes) == len(plan.copies) else "cancelled",
+            "dest": shown_path(plan.dest),
+            "dry_run": dry_run,
+            "counts": {name: len(items) for name, items in lists.items()},
+            "warnings": list(dict.fromkeys(plan.warnings)),
+            **lists,
+        }
+    )

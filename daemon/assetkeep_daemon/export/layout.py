@@ -1,0 +1,174 @@
+"""The copies planned so far. A file joins them together with all that its place forces, or not at all."""
+
+from collections.abc import Iterator
+
+from assetkeep_daemon.export.cargo import Cargo, sidecar_place
+from assetkeep_daemon.export.engines.base import Project
+from assetkeep_daemon.export.engines.unreal import Mounts
+from assetkeep_daemon.export.identities import Identities
+from assetkeep_daemon.export.mending import Mender
+from assetkeep_daemon.export.plan import Copy
+from assetkeep_daemon.export.recognising import Pin, Recogniser
+from assetkeep_daemon.export.site import Site, Spot
+from assetkeep_daemon.export.uids import UidIndexes, declared_uid, is_godot_uid
+from assetkeep_daemon.formats.base import Reference
+from assetkeep_daemon.formats.files import LibraryFile
+from assetkeep_daemon.graph.hunting import is_absolute
+from assetkeep_daemon.graph.tables import folded
+from assetkeep_daemon.sources.naming import extension_of, is_within
+
+_Trial = dict[str, tuple[Copy, list[Pin]]]
+
+
+class Layout:
+    def __init__(self, dest: str, site: Site, project: Project, cargo: Cargo, indexes: UidIndexes) -> None:
+        self.copies: list[Copy] = []
+        self.homes: dict[int, Copy] = {}
+        """By asset id, the copy that references are pointed at."""
+        self.obstacle = ""
+        """The place that made the last failed attempt fail."""
+        self.identities = Identities(indexes, project, cargo)
+        self.mender = Mender(project, dest)
+        self.mounts = Mounts(project, dest, cargo.survey)
+        self._inside, self._site, self._project, self._cargo = f"{dest}/", site, project, cargo
+        self._recogniser = Recogniser(cargo, self.identities, self.mender)
+        self._by_place: dict[str, Copy] = {}
+        self._recognised: dict[tuple[int, str], list[Pin] | None] = {}
+        self._served = 0
+
+    def at(self, place: str) -> Copy | None:
+        return self._by_place.get(folded(place))
+
+    def settle(self, file: LibraryFile, place: str, *, asked: bool = False) -> Copy | None:
+        copy = self._settle(file, place, asked, None)
+        self._attach_sidecars()
+        return copy
+
+    def accept(self, copy: Copy) -> Copy:
+        """Adds a copy whose place needs no checking."""
+        key = folded(copy.place)
+        self._by_place[key] = copy
+        self._site.take(key)
+        self.copies.append(copy)
+        self.homes.setdefault(copy.file.id, copy)
+        return copy
+
+    def strays(self, file: LibraryFile, place: str) -> Iterator[Reference]:
+        """The references that lead nowhere in the library, but to some other file from this place."""
+        for reference, target in self._cargo.links(file).items():
+            if not target and not reference.optional and self.occupant(reference, place):
+                yield reference
+
+    def occupant(self, reference: Reference, place: str) -> str:
+        """The place of the file, present or planned, that a relative path leads to."""
+        if reference.anchor != "file" or not reference.target or is_absolute(reference.target):
+            return ""
+        found = self.mender.leads_to(reference, place)
+        in_reach = is_within(found, self._project.root)
+        return found if in_reach and (self.at(found) or self._site.look(found) is Spot.FILE) else ""
+
+    def _settle(self, file: LibraryFile, place: str, asked: bool, owner: Copy | None) -> Copy | None:
+        trial: _Trial = {}
+        pending = [Pin(file, place)]
+        for pin in pending:
+            if not pin.place:
+                continue
+            key = folded(pin.place)
+            first = pin is pending[0]
+            if other := self._by_place.get(key) or (key in trial and trial[key][0]):
+                fits = other.place == pin.place and self._cargo.are_twins(other.file, pin.file)
+            elif entry := self._consider(pin, strict=first and not asked, owner=owner if first else None):
+                fits, trial[key] = True, entry
+                pending += entry[1]
+            else:
+                fits = False
+            if not fits:
+                self.obstacle = pin.place
+                return None
+        self._commit(trial, pending)
+        return self._by_place[folded(place)]
+
+    def _consider(self, pin: Pin, strict: bool, owner: Copy | None) -> tuple[Copy, list[Pin]] | None:
+        """`strict` is for a dependency, which can go elsewhere if there is any doubt."""
+        file, place, _ = pin
+        inside = place.startswith(self._inside)
+        spot = self._site.look(place) if inside or is_within(place, self._project.root) else Spot.BLOCKED
+        present = spot is Spot.FILE
+        if spot is Spot.BLOCKED or not (present or inside):
+            return None
+        rigid = self._cargo.is_rigid(file)
+        if (strict if present else rigid) and not owner and any(self.strays(file, place)):
+            return None
+        if not self._suits_sidecars(file, place, present, strict):
+            return None
+        pins = self._recognise(file, place, owner) if present else []
+        if pins is None:
+            return None
+        return Copy(file, place, present, owner=owner), pins + self._fixed_pins(
+            file, place
+        ) if rigid else pins
+
+    def _recognise(self, file: LibraryFile, place: str, owner: Copy | None) -> list[Pin] | None:
+        if (file.id, place) not in self._recognised:
+            self._recognised[file.id, place] = self._recogniser.pins(
+                file, place, owner.file if owner else file
+            )
+        return self._recognised[file.id, place]
+
+    def _fixed_pins(self, file: LibraryFile, place: str) -> list[Pin]:
+        pins = []
+        for reference, target in self._cargo.links(file).items() if self._cargo.with_dependencies else ():
+            if target and reference.anchor == "unreal":
+                pins.append(Pin(target, self.mounts.place(target)))
+            elif target and self._cargo.fixed_path(reference, target):
+                pins.append(Pin(target, self.mender.leads_to(reference, place)))
+        return pins
+
+    def _suits_sidecars(self, file: LibraryFile, place: str, present: bool, strict: bool) -> bool:
+        """Engines rewrite the sidecars that they own, so only the id in one says whose it is."""
+        for sidecar in self._cargo.sidecars(file):
+            beside = sidecar_place(file, sidecar, place)
+            spot = self._site.look(beside)
+            if spot is Spot.BLOCKED and not present:
+                return False
+            if spot is not Spot.FILE:
+                continue
+            own = self._cargo.uid(sidecar)
+            if extension_of(beside) not in ("meta", "import", "uid"):
+                if self._recognise(sidecar, beside, None) is None:
+                    return False
+            elif own and (not present or (strict and not is_godot_uid(own))):
+                if not self.identities.could_be(declared_uid(beside), file, own):
+                    return False
+        return True
+
+    def _commit(self, trial: _Trial, pins: list[Pin]) -> None:
+        for pin in pins:
+            if pin.uid:
+                self.identities.promise(pin.file, pin.uid)
+        for copy, _ in trial.values():
+            self.accept(copy)
+            if own := self._cargo.uid(copy.file):
+                bearer = (copy.owner or copy).file
+                copy.uid = (
+                    declared_uid(copy.place)
+                    if copy.present
+                    else self.identities.claim(bearer, own, copy.place)
+                )
+        for copy, needed in trial.values():
+            copy.needs += [self._by_place[folded(pin.place)] for pin in needed if pin.place]
+            copy.bound = {pin.file.id for pin in needed if pin.place}
+
+    def _attach_sidecars(self) -> None:
+        while self._served < len(self.copies):
+            owner = self.copies[self._served]
+            self._served += 1
+            for sidecar in () if owner.owner else self._cargo.sidecars(owner.file):
+                place = sidecar_place(owner.file, sidecar, owner.place)
+                copy = self._settle(sidecar, place, True, owner)
+                if not copy and self._site.look(place) is Spot.FILE:
+                    uid = self._cargo.uid(sidecar) and declared_uid(place)
+                    copy = self.accept(Copy(sidecar, place, present=True, theirs=True, uid=uid, owner=owner))
+                if copy:
+                    owner.sidecars.append(copy)
+                    copy.needs.append(owner)
