@@ -25,10 +25,12 @@ def _contents(mirror: Mirror) -> dict[str, Any]:
         "bundle names": mirror.bundle_names,
         "project names": mirror.project_names,
     }
-    numbers = mirror.columns | mirror.measures | {"variants": mirror.variants.leader}
+    numbers = (
+        mirror.columns | mirror.measures | {"variants": mirror.variants.leader, "looks": mirror.looks.rows}
+    )
     return {
         "which assets there are": (mirror.live, mirror.listed),
-        "images and animations": (mirror.either_image, mirror.animated),
+        "images and animations": (mirror.either_image, mirror.animated, mirror.drawn),
         "folders": mirror.folders.nodes,
         "bundles": mirror.bundles.nodes,
         "projects": mirror.projects,

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from pyroaring import BitMap
 
-from assetkeep_daemon.search import snapshot
+from assetkeep_daemon.search import appearance, lexicon, snapshot
+from assetkeep_daemon.search.background import Slot
 from assetkeep_daemon.search.checking import differences
 from assetkeep_daemon.search.filters import Scope
 from assetkeep_daemon.search.following import follow, rebuilt
@@ -33,20 +34,46 @@ class Index:
         self._lock = threading.RLock()
         self._saver: threading.Timer | None = None
         self._changed_at: float | None = None
-        self.semantic_status = self.appearance_status = ModelStatus()
-        self.pending = 0
         with store.still:
             loaded = snapshot.load(self._file, snapshot.stamp(store.revision()))
             with store.reading() as queries:
                 self._mirror = loaded or rebuilt(queries)
             if not loaded:
                 self._note_change()
+            mirror, lock = self._mirror, self._lock
+            self._meaning = Slot(
+                lexicon.MODEL,
+                cache_folder,
+                lambda folder: lexicon.Lexicon(folder, cache_folder, mirror.vocabulary.words, lock),
+                on_status,
+            )
+            self._appearance = Slot(
+                appearance.MODEL,
+                cache_folder,
+                lambda folder: appearance.Appearance(folder, cache_folder, store, mirror, lock),
+                on_status,
+            )
             store.listeners.append(self._follow)
 
     def configure(self, settings: SearchSettings) -> None:
-        pass
+        self._meaning.choose(settings.semantic_model_folder if settings.semantic else None)
+        self._appearance.choose(settings.appearance_model_folder if settings.appearance else None)
+
+    @property
+    def semantic_status(self) -> ModelStatus:
+        return self._meaning.status
+
+    @property
+    def appearance_status(self) -> ModelStatus:
+        return self._appearance.status
+
+    @property
+    def pending(self) -> int:
+        return self._meaning.pending + self._appearance.pending
 
     def close(self) -> None:
+        self._meaning.close()
+        self._appearance.close()
         with self._store.still:
             if self._follow in self._store.listeners:
                 self._store.listeners.remove(self._follow)
@@ -56,8 +83,23 @@ class Index:
 
     def search(self, request: Search) -> Found:
         query = parse(request.query, as_typed=isinstance(request, SearchAsYouType))
+        words = pictures = None
+        if request.mode != "text":
+            self._meaning.retry()
+            self._appearance.retry()
+            words, pictures = self._meaning.loaded, self._appearance.loaded
         with self._lock:
-            return Searching(self._mirror, request, query).result()
+            searching = Searching(self._mirror, request, query)
+            if request.similar_to:
+                searching.keep_alike(words, request.similar_to)
+            else:
+                searching.add_related(words, pictures)
+            found = searching.result()
+        if request.mode == "semantic" and not (words or pictures):
+            return found._replace(
+                hint=f"Meaning is {self.semantic_status.state}, so this search was by text."
+            )
+        return found
 
     def listing(self, request: ListAssets) -> tuple[list[int], int]:
         with self._lock:
@@ -154,6 +196,10 @@ class Index:
         with self._store.reading() as queries:
             follow(self._mirror, queries, changes, self._lock)
         self._note_change()
+        if pictures := self._appearance.loaded:
+            pictures.forget(changes.read)
+        self._meaning.wake()
+        self._appearance.wake()
 
     def _note_change(self) -> None:
         self._changed_at = time.monotonic()

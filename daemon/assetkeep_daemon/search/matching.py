@@ -34,7 +34,8 @@ class Term:
     finds: list[Find]
     spellings: set[str]
     """The words of the library that it was taken for."""
-    guessed: bool = False
+    guess: str = ""
+    """The likeliest of them, where the library lacks the word as typed."""
 
     @property
     def anywhere(self) -> BitMap:
@@ -85,9 +86,9 @@ class Matcher:
         same = self._known(same_words(text)) | {text}
         self._add(term, same)
         if word.kind:
-            term.finds = [find for find in term.finds if find.loss <= IN_TAG]
-            term.finds = [find._replace(loss=find.loss + OTHER_FORM) for find in term.finds]
-            term.finds.append(Find(IN_NAME, "exact", of_type(mirror, word.kind)))
+            named = union([find.ids for find in term.finds if find.loss <= IN_TAG])
+            typed = of_type(mirror, word.kind)
+            term.finds = [Find(loss, "exact", ids) for loss, ids in enumerate((named & typed, named, typed))]
             return term
         self._add(term, self._known(other_forms(text)) - same, OTHER_FORM)
         self._add(term, self._compounds(same), IN_COMPOUND)
@@ -142,14 +143,16 @@ class Matcher:
 
     def _guess(self, term: Term) -> None:
         text, vocabulary = term.word.text, self._mirror.vocabulary
-        term.guessed = True
         if len(text) >= _SHORTEST_PREFIX or term.word.unfinished:
-            self._add(term, vocabulary.starting(text), UNFINISHED, "prefix")
+            longer = vocabulary.starting(text)
+            self._add(term, longer, UNFINISHED, "prefix")
+            term.guess = next(filter(self._in_use, sorted(longer, key=lambda word: (len(word), word))), "")
         near = {word: slips for word, slips in vocabulary.near(text).items() if self._in_use(word)}
         fewest = min(near.values(), default=0)
-        for word in [word for word, slips in near.items() if slips == fewest and not word.startswith(text)]:
-            loss = fewest * EACH_SLIP + _unlikeliness(text, word)
+        best = [word for word, slips in near.items() if slips == fewest and not word.startswith(text)]
+        for loss, word in sorted((fewest * EACH_SLIP + _unlikeliness(text, word), word) for word in best):
             self._add(term, self._known(same_words(word)), loss, "corrected")
+            term.guess = term.guess or word
 
     def _in_use(self, word: str) -> bool:
         on_assets = any(find.ids.intersect(self._visible) for find in self.finds([word]))

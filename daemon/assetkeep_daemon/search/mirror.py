@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import compress
 from typing import get_args
 
 import numpy as np
@@ -9,6 +10,7 @@ from pyroaring import BitMap
 
 from assetkeep_daemon.formats.base import Format, Trait
 from assetkeep_daemon.formats.registry import BY_EXTENSION, UNKNOWN
+from assetkeep_daemon.render.looks import LOOK_BYTES
 from assetkeep_daemon.search.names import Names
 from assetkeep_daemon.search.postings import (
     Array,
@@ -24,6 +26,7 @@ from assetkeep_daemon.search.postings import (
 )
 from assetkeep_daemon.search.trees import Tree, place_of
 from assetkeep_daemon.search.variants import PREFERRED, Variants
+from assetkeep_daemon.search.vectors import Vectors
 from assetkeep_daemon.search.vocabulary import Vocabulary
 from assetkeep_daemon.search.words import words_of
 from assetkeep_daemon.store import index_rows as rows
@@ -32,7 +35,7 @@ from assetkeep_shared.operations.shapes import FileType
 FILE_TYPES: tuple[FileType, ...] = get_args(FileType)
 _TYPE_NUMBER: dict[str, int] = {name: number for number, name in enumerate(FILE_TYPES)}
 # One image may be classed as a sprite in one format and as a texture in another.
-_FAMILY = np.array([_TYPE_NUMBER["texture" if name == "sprite" else name] for name in FILE_TYPES], np.uint8)
+FAMILY = np.array([_TYPE_NUMBER["texture" if name == "sprite" else name] for name in FILE_TYPES], np.uint8)
 _SELDOM_MEANT = {"material": 3, "scene": 3, "script": 10, "document": 20, "other": 20}
 _TYPE_COST = np.array([_SELDOM_MEANT.get(name, 0 if name == "model" else 1) for name in FILE_TYPES], np.uint8)
 _COLUMNS = {
@@ -56,6 +59,8 @@ class Mirror:
         self.live, self.listed, self.either_image, self.animated = BitMap(), BitMap(), BitMap(), BitMap()
         self.columns: dict[str, Array] = {name: np.zeros(1, kind) for name, kind in _COLUMNS.items()}
         self.measures: dict[str, Array] = {name: np.full(1, np.nan, np.float32) for name in MEASURES}
+        self.looks = Vectors(LOOK_BYTES, scale=1)
+        self.drawn = BitMap()
         self.names = Names()
         self.paths, self.notes, self.embedded = TextField(), TextField(), TextField()
         self.bundle_names, self.project_names = TextField(), TextField()
@@ -155,7 +160,7 @@ class Mirror:
 
     def set_readings(self, found: rows.Readings) -> None:
         ids, members = np.array(found.ids, np.intp), BitMap(found.ids)
-        before = _FAMILY[self.columns["file_type"][ids]]
+        before = FAMILY[self.columns["file_type"][ids]]
         types, either = list(found.file_types), np.array(found.either_image, bool)
         for row in [row for row, file_type in enumerate(types) if not file_type]:
             types[row] = self._format(self.names.suffix.item(ids[row]))[1].file_type
@@ -171,19 +176,21 @@ class Mirror:
         _replace(self.by_class, members, grouped(found.asset_classes, found.ids))
         _replace(self.by_licence, members, grouped(found.licences, found.ids))
         self._set_colours(members, grouped(found.colours, found.ids))
+        self._set_looks(ids, found.looks)
         self.vocabulary.add(self.embedded.assign(ids, found.texts))
-        self._regroup(ids[before != _FAMILY[self.columns["file_type"][ids]]])
+        self._regroup(ids[before != FAMILY[self.columns["file_type"][ids]]])
 
     def _make_room(self, length: int) -> None:
         self.columns = {name: grown(column, length) for name, column in self.columns.items()}
         self.measures = {name: grown(column, length, np.nan) for name, column in self.measures.items()}
         self.variants.make_room(length)
+        self.looks.make_room(length)
         for field in (self.notes, self.embedded):
             field.column = grown(field.column, length)
 
     def _remove(self, gone: BitMap) -> None:
         ids = as_array(gone)
-        for members in (self.live, self.listed, self.either_image, self.animated):
+        for members in (self.live, self.listed, self.either_image, self.animated, self.drawn):
             members.difference_update(gone)
         for postings in (
             *(self.by_extension, self.by_type, self.by_class, self.by_ecosystem, self.by_licence),
@@ -195,7 +202,7 @@ class Mirror:
         self._regroup(ids)
         for field in (self.names.stems, self.paths, self.notes, self.embedded):
             field.assign(ids, [""] * len(ids))
-        self.columns["digest"][ids] = 0
+        self.columns["digest"][ids] = self.looks.rows[ids] = 0
         for column in self.measures.values():
             column[ids] = np.nan
 
@@ -237,6 +244,13 @@ class Mirror:
             self.by_colour.add(dict.fromkeys(palette.split(), ids))
             self.by_main_colour.add(dict.fromkeys(palette.split()[:1], ids))
 
+    def _set_looks(self, ids: Array, looks: list[str]) -> None:
+        drawn = np.array([len(look) == 2 * LOOK_BYTES for look in looks], bool)
+        self.drawn = (self.drawn - as_bitmap(ids)) | as_bitmap(ids[drawn])
+        self.looks.rows[ids] = 0
+        data = bytes.fromhex("".join(compress(looks, drawn)))
+        self.looks.put(ids[drawn], np.frombuffer(data, np.int8).reshape(-1, LOOK_BYTES).astype(np.float32))
+
     def _by_bundle(self, ids: Array) -> tuple[dict[int, list[int]], dict[int, list[int]]]:
         """These assets by the bundle that they are in, and by each bundle that they are beneath."""
         within = grouped(self.columns["bundle"][ids].tolist(), ids.tolist())
@@ -276,7 +290,7 @@ class Mirror:
         sieve = np.zeros(1 << 16, bool)
         sieve[self._spellings(ids).astype(np.uint16)] = True
         nearby = nearby[sieve.take(self._spellings(nearby).astype(np.uint16))]
-        families = _FAMILY[self.columns["file_type"][nearby]]
+        families = FAMILY[self.columns["file_type"][nearby]]
         self.variants.join(nearby, families, self._spellings(nearby), places[nearby])
 
     def _spellings(self, ids: Array) -> Array:

@@ -34,7 +34,9 @@ def grown(column: Array, length: int, fill: float = 0) -> Array:
     """With room for `length` rows, and some to spare so that growing costs little for each."""
     if length <= len(column):
         return column
-    longer = np.full((length + length // 8, *column.shape[1:]), fill, column.dtype)
+    longer = np.zeros((length + length // 8, *column.shape[1:]), column.dtype)
+    if fill:
+        longer[len(column) :] = fill
     longer[: len(column)] = column
     return longer
 

@@ -1,20 +1,33 @@
 """Answering one search."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
+import numpy as np
 from pyroaring import BitMap
 
+from assetkeep_daemon.search.appearance import Appearance
 from assetkeep_daemon.search.filters import Scope
+from assetkeep_daemon.search.lexicon import Lexicon
+from assetkeep_daemon.search.likeness import alike, copies_of
 from assetkeep_daemon.search.matching import Matcher, Term
+from assetkeep_daemon.search.meaning import CLOSE, RELATED, Meaning
 from assetkeep_daemon.search.mirror import Mirror
-from assetkeep_daemon.search.postings import NOTHING, TextField, as_array, page_of
+from assetkeep_daemon.search.postings import NOTHING, Array, TextField, as_array, as_bitmap, page_of
 from assetkeep_daemon.search.query import Query
-from assetkeep_daemon.search.ranking import Band, ByName, Hit, bands_of, page_from
+from assetkeep_daemon.search.ranking import Band, ByName, Equals, Hit, Ordered, bands_of, page_from, spread
+from assetkeep_shared.errors import AssetkeepError
 from assetkeep_shared.operations.finding import Facets, Search
 from assetkeep_shared.text import counted, plain
 
 FACET_VALUES = 12
 NAMED_CONTAINERS = 5
+PLENTY = 100
+"""With this many literal hits, none is added by meaning."""
+MOST_RELATED = 200
+_SHARE_OF_BEST = 0.55
+_COSINE_AS_COST = 200
+_MARGIN_AS_COSINE = 4
 
 
 class Found(NamedTuple):
@@ -27,47 +40,119 @@ class Found(NamedTuple):
 
 
 class Searching:
-    """The literal hits are found at once. Others may be put among `bands` before `result` is asked for."""
+    """Finds the literal hits at once. The other kinds are put among them before `result` is asked for."""
 
     def __init__(self, mirror: Mirror, request: Search, query: Query) -> None:
-        self.mirror, self.request = mirror, request
-        self.scope = Scope(mirror, request, query.tags, query.extensions)
-        self.matcher = Matcher(mirror, self.scope.visible)
-        self.terms = self.matcher.terms(query)
-        self.needed = [term for term in self.terms if term.word.needed and not term.word.kind]
-        self.kinds = [term for term in self.terms if term.word.kind]
+        self._mirror, self._request = mirror, request
+        self._scope = Scope(mirror, request, query.tags, query.extensions)
+        self._matcher = Matcher(mirror, self._scope.visible)
+        self._terms = self._matcher.terms(query)
+        self._needed = [term for term in self._terms if term.word.needed and not term.word.kind]
+        self._kinds = [term for term in self._terms if term.word.kind]
         only_punctuation = request.query.strip("* ") and not any(query)
-        self.matching = NOTHING if only_punctuation else self._with_all(self.needed or self.kinds)
-        self.shown = mirror.variants.one_of_each(self.of_kind(self.scope.narrow(self.matching)))
-        self.bands: list[Band] = [ByName(mirror, self.shown, "exact")]
-        if self.terms:
-            self.bands = [*bands_of(mirror, self.shown, self.terms)]
+        self._matching = NOTHING if only_punctuation else self._with_all(self._needed or self._kinds)
+        self._literal = self._of_kind(self._scope.narrow(self._matching))
+        self._shown = mirror.variants.one_of_each(self._literal)
+        self._bands: list[Band] = [*bands_of(mirror, self._shown, self._terms)]
+        if not self._terms:
+            self._bands = [ByName(mirror, self._shown, "exact")]
 
-    def of_kind(self, hits: BitMap) -> BitMap:
-        """A word such as "models" narrows the hits, unless none would be left."""
-        for term in reversed(self.kinds):
-            hits = (hits & term.anywhere) or hits
-        return hits
+    def add_related(self, lexicon: Lexicon | None, appearance: Appearance | None) -> None:
+        alone = self._request.mode == "semantic"
+        if not self._needed or not (lexicon or appearance) or (len(self._shown) >= PLENTY and not alone):
+            return
+        within = self._of_kind(self._scope.narrow(self._scope.visible))
+        # "Boat" is a word in its own right, so "boot" is a poor guess where there is a canoe.
+        doubted = lexicon is not None and any(
+            term.guess and not term.word.unfinished and lexicon.network.knows(term.word.text)
+            for term in self._needed
+        )
+        sure = NOTHING if alone or doubted else self._shown
+        within = within - self._literal if sure else within
+        scores: dict[int, float] = {}
+        if lexicon:
+            meaning = Meaning(self._mirror, lexicon, self._matcher, within)
+            scores = _by_id(*meaning.of_query(self._terms, strictly=bool(sure)))
+        if appearance:
+            ids, margins = appearance.showing(" ".join(term.word.text for term in self._terms), within)
+            for one, margin in _by_id(ids, margins).items():
+                scores[one] = max(scores.get(one, 0), RELATED) + margin * _MARGIN_AS_COSINE
+        related = self._best(scores, without=sure)
+        guessed = BitMap() if sure or alone else self._shown - BitMap(related)
+        labels = {
+            one: band.match
+            for band in bands_of(self._mirror, self._literal & BitMap(related), self._terms)
+            for one in band.ids
+        }
+        hits = Ordered((one, labels.get(one, "meaning")) for one in related)
+        close = sum(scores[one] >= CLOSE for one in related)
+        guessed = self._apart_from(guessed, related)
+        self._bands = [
+            *bands_of(self._mirror, sure, self._terms),
+            Ordered(hits[:close]),
+            *bands_of(self._mirror, guessed, self._terms),
+            Ordered(hits[close:]),
+        ]
+        self._shown = sure | guessed | BitMap(related)
+
+    def keep_alike(self, lexicon: Lexicon | None, one: int) -> None:
+        """Of the hits so far, those that are like this asset."""
+        mirror = self._mirror
+        if one not in mirror.live:
+            raise AssetkeepError(f"There is no asset with id {one}; search to find the right one.")
+        own = BitMap(mirror.variants.group_of(one))
+        copies = mirror.variants.one_of_each((copies_of(mirror, one) & self._literal) - own)
+        scores = _by_id(*alike(mirror, lexicon, one, self._shown - own))
+        others = self._best(scores, without=copies, spread_out=False)
+        self._bands = [Equals(mirror, copies, "exact"), Ordered((other, "meaning") for other in others)]
+        self._shown = copies | BitMap(others)
 
     def result(self) -> Found:
-        mirror, request = self.mirror, self.request
+        mirror, request = self._mirror, self._request
         return Found(
-            page_from(mirror, self.bands, request.offset, request.limit),
-            len(self.shown),
+            page_from(mirror, self._bands, request.offset, request.limit),
+            len(self._shown),
             self._facets(),
             self._named(mirror.bundle_names),
             self._named(mirror.project_names),
-            None if self.shown else self._hint(),
+            None if self._literal else self._hint(),
         )
 
+    def _best(self, scores: dict[int, float], without: BitMap, *, spread_out: bool = True) -> list[int]:
+        """One of each group, best first, down to where they fall well short of the best."""
+        mirror = self._mirror
+        least = max(scores.values(), default=0) * _SHARE_OF_BEST
+        good = BitMap([one for one, score in scores.items() if score >= least])
+        ids = as_array(self._apart_from(mirror.variants.one_of_each(good), without))
+        costs = np.array([scores[one] for one in ids.tolist()]) * -_COSINE_AS_COST
+        if spread_out:
+            costs += mirror.columns["cost"][ids] / 2
+        best = page_of(costs, 0, MOST_RELATED)
+        return (
+            spread(mirror, ids[best].tolist(), costs[best].tolist())
+            if spread_out
+            else list(ids[best].tolist())
+        )
+
+    def _apart_from(self, ids: BitMap, others: Iterable[int]) -> BitMap:
+        """Those that are in none of the others' groups."""
+        leader, members = self._mirror.variants.leader, as_array(ids)
+        return as_bitmap(members[~np.isin(leader[members], leader[list(others)])])
+
+    def _of_kind(self, hits: BitMap) -> BitMap:
+        """A word such as "models" narrows the hits, unless none would be left."""
+        for term in reversed(self._kinds):
+            hits = (hits & term.anywhere) or hits
+        return hits
+
     def _with_all(self, terms: list[Term]) -> BitMap:
-        ids = self.scope.visible
+        ids = self._scope.visible
         for term in terms:
             ids = ids & term.anywhere
         return ids
 
     def _facets(self) -> Facets:
-        mirror, shown = self.mirror, self.shown
+        mirror, shown = self._mirror, self._shown
         categories = mirror.by_category.counts(shown)
         return Facets(
             file_types=_commonest(mirror.by_type.counts(shown)),
@@ -78,7 +163,7 @@ class Searching:
 
     def _named(self, names: TextField) -> list[int]:
         """The bundles or projects with every needed word in their names, the shortest names first."""
-        sets = [names.postings.any_of(term.spellings) for term in self.needed or self.kinds]
+        sets = [names.postings.any_of(term.spellings) for term in self._needed or self._kinds]
         if not sets or not all(sets):
             return []
         ids = as_array(BitMap.intersection(sets[0], *sets))
@@ -86,22 +171,27 @@ class Searching:
         return found
 
     def _hint(self) -> str | None:
-        if self.matching and self.scope.names:
-            for name in self.scope.names:
-                if ids := self.scope.narrow(self.matching, but_for=name):
-                    return (
-                        f"Nothing passes the filters; without {plain(name)} there would be {self._hits(ids)}."
-                    )
-            return f"Nothing passes the filters; without them there would be {self._hits(self.matching)}."
-        for spared in self.needed if 1 < len(self.needed) <= 8 else ():
-            if ids := self.scope.narrow(self._with_all([term for term in self.needed if term is not spared])):
+        found = "literal hit" if self._shown else "hit"
+        if self._matching and self._scope.names:
+            for name in self._scope.names:
+                if ids := self._scope.narrow(self._matching, but_for=name):
+                    return f"No {found} passes the filters; without {plain(name)}: {self._hits(ids)}."
+            return f"No {found} passes the filters; without them: {self._hits(self._matching)}."
+        for spared in self._needed if 1 < len(self._needed) <= 8 and not self._shown else ():
+            if ids := self._scope.narrow(
+                self._with_all([term for term in self._needed if term is not spared])
+            ):
                 word = plain(spared.word.text, 60)
                 return f"Nothing matches every word; without '{word}' there would be {self._hits(ids)}."
         return None
 
     def _hits(self, ids: BitMap) -> str:
-        return counted(len(self.mirror.variants.one_of_each(ids)), "hit")
+        return counted(len(self._mirror.variants.one_of_each(ids)), "hit")
 
 
 def _commonest(counts: dict[str, int]) -> dict[str, int]:
     return {name: -count for count, name in sorted([(-n, name) for name, n in counts.items()])[:FACET_VALUES]}
+
+
+def _by_id(ids: Array, scores: Array) -> dict[int, float]:
+    return dict(zip(ids.tolist(), scores.tolist(), strict=True))
