@@ -6,12 +6,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from assetkeep_shared.errors import AssetkeepError
-from assetkeep_shared.launching import has_desktop, spawn_detached, wait_until
+from assetkeep_shared.launching import has_desktop, is_locked, spawn_detached, wait_until
 from assetkeep_shared.paths import Home
 from assetkeep_shared.text import plain
 
 WATCHER = "org.kde.StatusNotifierWatcher"
-TRAY_STOP_SECONDS = 15
+TRAY_SECONDS = 60
 
 _COMMANDS = "`assetkeep config`, `approvals`, `activity`, `undo` and `connect` do all that the tray does"
 _QT_TRIAL = """
@@ -33,15 +33,7 @@ def tray_pid_file(home: Home) -> Path:
 
 
 def tray_running(home: Home) -> bool:
-    import filelock
-
-    if not home.data.is_dir():
-        return False
-    try:
-        with filelock.FileLock(tray_lock_file(home), blocking=False):
-            return False
-    except filelock.Timeout:
-        return True
+    return home.data.is_dir() and is_locked(tray_lock_file(home))
 
 
 def start_tray(home: Home) -> str | None:
@@ -50,7 +42,11 @@ def start_tray(home: Home) -> str | None:
     Without a tray host the tray still runs, for its popups and toasts and for a panel that comes later.
     """
     if has_desktop() and not tray_running(home):
-        _spawn(home, "assetkeep_tray", "tray.log")
+        process = _spawn(home, "assetkeep_tray", "tray.log")
+        complaint = f"The tray did not start; see {home.logs / 'tray.log'}."
+        wait_until(lambda: process.poll() is not None or tray_running(home), TRAY_SECONDS, complaint)
+        if process.returncode:
+            return complaint
     return tray_problem()
 
 
@@ -72,7 +68,7 @@ def stop_tray(home: Home) -> bool:
                 process.terminate()
         return False
 
-    wait_until(gone, TRAY_STOP_SECONDS, f"The tray has not stopped; its process id is in {pid_file}.")
+    wait_until(gone, TRAY_SECONDS, f"The tray has not stopped; its process id is in {pid_file}.")
     return True
 
 
@@ -122,10 +118,10 @@ def qt_problem() -> str | None:
     return f"Qt cannot start ({reason}), so popups and the window will not open; install what it lacks."
 
 
-def _spawn(home: Home, module: str, log: str, *arguments: str) -> None:
+def _spawn(home: Home, module: str, log: str, *arguments: str) -> "subprocess.Popen[bytes]":
     home.create()
     with (home.logs / log).open("wb") as stderr:
-        spawn_detached(module, *arguments, home=home, stderr=stderr)
+        return spawn_detached(module, *arguments, home=home, stderr=stderr)
 
 
 def _has_tray_host() -> bool:

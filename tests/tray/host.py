@@ -1,4 +1,4 @@
-"""Stands in for a desktop on a private bus: it reads and clicks the menu, and takes toasts and folders to show."""
+"""Stands in for a desktop on a private bus: it reads and clicks the menu, and takes toasts."""
 
 import asyncio
 import itertools
@@ -13,6 +13,7 @@ from tests.harness.daemon import eventually
 
 WATCHER = "org.kde.StatusNotifierWatcher"
 NOTIFICATIONS = "org.freedesktop.Notifications"
+PROPERTIES = "org.freedesktop.DBus.Properties"
 FILE_MANAGER = "org.freedesktop.FileManager1"
 
 
@@ -42,6 +43,13 @@ class Host:
         threading.Thread(target=self._loop.run_forever, daemon=True).start()
         self._wait(self._connect(session.environment["DBUS_SESSION_BUS_ADDRESS"], services))
 
+    def items_of_real_panel(self):
+        """Points this at the icons that a real panel has, so as to read their menus."""
+        arguments = WATCHER, "RegisteredStatusNotifierItems"
+        [found] = self._call("/StatusNotifierWatcher", PROPERTIES, "Get", "ss", *arguments, service=WATCHER)
+        self.items = [name.partition("/")[0] for name in found.value]
+        return self.items
+
     def menu(self):
         eventually(lambda: self.items)
         layout = self._call("/MenuBar", "com.canonical.dbusmenu", "GetLayout", "iias", 0, -1, [])[1]
@@ -70,9 +78,7 @@ class Host:
 
     def icon(self):
         arguments = "org.kde.StatusNotifierItem", "IconPixmap"
-        [pixmaps] = self._call(
-            "/StatusNotifierItem", "org.freedesktop.DBus.Properties", "Get", "ss", *arguments
-        )
+        [pixmaps] = self._call("/StatusNotifierItem", PROPERTIES, "Get", "ss", *arguments)
         width, height, pixels = pixmaps.value[-1]
         return Image.frombytes("RGBA", (width, height), pixels, "raw", "ARGB")
 
@@ -132,8 +138,10 @@ class Host:
                 return None
         return Message.new_method_return(message, *reply)
 
-    def _call(self, path, interface, method, signature, *body):
-        request = Message(self.items[-1], path, interface, method, signature=signature, body=list(body))
+    def _call(self, path, interface, method, signature, *body, service=None):
+        request = Message(
+            service or self.items[-1], path, interface, method, signature=signature, body=list(body)
+        )
         reply = self._wait(self._bus.call(request))
         assert reply.message_type is MessageType.METHOD_RETURN, reply.body
         return reply.body

@@ -11,11 +11,11 @@ from collections.abc import Callable
 
 import filelock
 
-from assetkeep_shared import autostart, desktop
+from assetkeep_shared import __version__, autostart, desktop
 from assetkeep_shared.autostart.commands import chosen_folder, library_name
 from assetkeep_shared.client import Client
 from assetkeep_shared.errors import AssetkeepError
-from assetkeep_shared.launching import ensure_daemon
+from assetkeep_shared.launching import daemon_status, ensure_daemon
 from assetkeep_shared.links import Link
 from assetkeep_shared.operations.running import ShowLibrary
 from assetkeep_shared.paths import Home
@@ -42,8 +42,10 @@ def main() -> None:
     try:
         if arguments.open:
             _show_library(home, arguments.link)
+        # Decided before the lock is taken, so that a `stop` straight after `start` is not undone.
+        start_daemon = daemon_status(home).version != __version__
         with filelock.FileLock(desktop.tray_lock_file(home), timeout=LOCK_SECONDS):
-            _run(home)
+            _run(home, start_daemon)
     except filelock.Timeout:
         return
     except AssetkeepError as error:
@@ -57,13 +59,13 @@ def _show_library(home: Home, link: str | None) -> None:
         client.call(request)
 
 
-def _run(home: Home) -> None:
+def _run(home: Home, start_daemon: bool) -> None:
     save_text(desktop.tray_pid_file(home), str(os.getpid()))
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     panel = Panel(library_name(home))
 
     async def serve() -> None:
-        await Tray(home, panel).run()
+        await Tray(home, panel).run(start_daemon)
         panel.stop()
 
     panel.run(on_ready=lambda: _in_background(lambda: asyncio.run(serve()), lambda: _offer_links(home)))

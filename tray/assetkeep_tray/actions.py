@@ -11,7 +11,6 @@ from assetkeep_shared.ai_clients.connecting import Connector
 from assetkeep_shared.ai_clients.known import AiClient
 from assetkeep_shared.client import Client
 from assetkeep_shared.errors import AssetkeepError, DaemonNotRunning
-from assetkeep_shared.launching import ensure_daemon
 from assetkeep_shared.operations.base import Model, Operation, Result
 from assetkeep_shared.operations.importing import AnswerApproval, Approval, ImportPath
 from assetkeep_shared.operations.organising import ListHistory, UndoEntry
@@ -47,9 +46,6 @@ class Actions:
 
     async def connector(self) -> Connector:
         return await self._with_client(Connector.ask)
-
-    async def start_daemon(self) -> None:
-        await asyncio.to_thread(ensure_daemon, self._home)
 
     async def start_at_login(self, wanted: bool) -> None:
         await asyncio.to_thread(autostart.turn_on if wanted else autostart.turn_off, self._home)

@@ -16,6 +16,7 @@ from assetkeep_shared.text import counted, plain
 from assetkeep_tray import wording
 from assetkeep_tray.actions import Actions
 from assetkeep_tray.icons import Look
+from assetkeep_tray.reviving import Reviver
 from assetkeep_tray.set_up import SetUp
 from assetkeep_tray.toasts.toast import Action
 
@@ -83,11 +84,11 @@ def menu_of(state: State, set_up: SetUp, actions: Actions) -> list[Item]:
     ]
 
 
-def menu_while_down(starting: bool, reason: str, set_up: SetUp, actions: Actions) -> list[Item]:
-    if starting:
+def menu_while_down(reviver: Reviver, set_up: SetUp, actions: Actions) -> list[Item]:
+    if reviver.starting:
         return [Item("Assetkeep is starting…"), *_ending(set_up, actions)]
-    start = Item("Start", actions.start_daemon, default=True)
-    return [Item("Assetkeep is not running"), *_paragraph(reason), start, *_ending(set_up, actions)]
+    start = Item("Start Assetkeep", reviver.start, default=True)
+    return [Item("Assetkeep is not running"), *_paragraph(reviver.failure), start, *_ending(set_up, actions)]
 
 
 def _status(state: State, set_up: SetUp, actions: Actions) -> Iterator[Item]:

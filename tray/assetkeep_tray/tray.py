@@ -5,10 +5,10 @@ All of it happens on one event loop, beside the main thread, which belongs to th
 
 import asyncio
 import logging
-import time
-from collections import deque
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from typing import TypeVarTuple
 
 from assetkeep_shared import desktop
 from assetkeep_shared.ai_clients.connecting import Connector
@@ -21,6 +21,7 @@ from assetkeep_shared.text import plain
 from assetkeep_tray import menu, wording
 from assetkeep_tray.actions import Actions
 from assetkeep_tray.panel.panel import Panel
+from assetkeep_tray.reviving import Reviver
 from assetkeep_tray.set_up import SetUp, SetUpReader
 from assetkeep_tray.toasts.announcing import Announcer
 from assetkeep_tray.toasts.toast import Action, Toast
@@ -28,8 +29,8 @@ from assetkeep_tray.toasts.toaster import Toaster
 
 REDRAW_SECONDS = 0.1
 SET_UP_SECONDS = 3
-CRASH_GRACE_SECONDS = 1
-MOST_RESTARTS, WITHIN_SECONDS = 3, 300
+
+Arguments = TypeVarTuple("Arguments")
 
 
 class Tray:
@@ -43,15 +44,14 @@ class Tray:
         self._tasks: set[asyncio.Task[None]] = set()
         self._state: State | None = None
         self._set_up = SetUp()
-        self._starting = True
-        self._why_down = ""
-        self._restarts: deque[float] = deque(maxlen=MOST_RESTARTS)
+        self._reviver = Reviver(home, self._changed.set)
         self._asking: tuple[int, asyncio.Task[None]] | None = None
 
-    async def run(self) -> None:
-        later = asyncio.get_running_loop().call_soon_threadsafe
-        follow(Client(self._home, "tray"), partial(later, self._receive), partial(later, self._lose))
-        for action in (self._start_daemon, self._keep_drawing, self._keep_reading_set_up, self._toaster.run):
+    async def run(self, start_daemon: bool) -> None:
+        follow(Client(self._home, "tray"), _from_any_thread(self._receive), _from_any_thread(self._lose))
+        if start_daemon:
+            self._perform(self._reviver.start)
+        for action in (self._keep_drawing, self._keep_reading_set_up, self._toaster.run):
             self._perform(action)
         await self._ended.wait()
         for task in self._tasks:
@@ -99,45 +99,23 @@ class Tray:
             self._asking = approval.id, self._perform(partial(self._actions.ask_approval, approval))
 
     def _lose(self) -> None:
+        self._changed.set()
         if self._state:
             self._adopt(None)
-            self._perform(self._recover)
-
-    async def _recover(self) -> None:
-        self._why_down = ""
-        await asyncio.sleep(CRASH_GRACE_SECONDS)
-        # A daemon that was told to end takes its address away, and whoever told it may mean to start another.
-        if self._state or not self._home.address_file.exists():
-            return
-        if len(self._restarts) == MOST_RESTARTS and time.monotonic() - self._restarts[0] < WITHIN_SECONDS:
-            self._why_down = f"It keeps crashing; see {self._home.daemon_log}."
-            self._changed.set()
-            raise AssetkeepError(f"Assetkeep keeps crashing; see {self._home.daemon_log}.")
-        self._restarts.append(time.monotonic())
-        await self._start_daemon()
-
-    async def _start_daemon(self) -> None:
-        self._starting = True
-        self._changed.set()
-        try:
-            await self._actions.start_daemon()
-        except AssetkeepError as error:
-            self._why_down = str(error)
-            self._changed.set()
-            raise
-        finally:
-            self._starting = False
+            self._perform(self._reviver.recover)
 
     async def _keep_drawing(self) -> None:
-        click = partial(asyncio.get_running_loop().call_soon_threadsafe, self._perform)
+        click = _from_any_thread(self._perform)
         while await self._changed.wait():
             self._changed.clear()
             if state := self._state:
                 items = menu.menu_of(state, self._set_up, self._actions)
                 self._panel.show(menu.look_of(state, self._set_up), menu.tooltip_of(state), items, click)
             else:
-                items = menu.menu_while_down(self._starting, self._why_down, self._set_up, self._actions)
-                self._panel.show("working" if self._starting else "attention", items[0].label, items, click)
+                items = menu.menu_while_down(self._reviver, self._set_up, self._actions)
+                self._panel.show(
+                    "working" if self._reviver.starting else "attention", items[0].label, items, click
+                )
             await asyncio.sleep(REDRAW_SECONDS)
 
     async def _keep_reading_set_up(self) -> None:
@@ -167,3 +145,12 @@ class Tray:
 
 def _credentials(state: State | None) -> object:
     return state and (state.token_revision, state.settings.mcp.port)
+
+
+def _from_any_thread(callback: Callable[[*Arguments], object]) -> Callable[[*Arguments], None]:
+    loop = asyncio.get_running_loop()
+
+    def soon(*arguments: *Arguments) -> None:
+        loop.call_soon_threadsafe(callback, *arguments)
+
+    return soon

@@ -2,13 +2,14 @@
 
 import hashlib
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, Protocol, Self
 
 from assetkeep_shared.ai_clients import jsonc, toml
 from assetkeep_shared.ai_clients.known import CLIENTS, AiClient
+from assetkeep_shared.ai_clients.nesting import at, leaves
 from assetkeep_shared.autostart.commands import chosen_folder
 from assetkeep_shared.client import Client
 from assetkeep_shared.errors import AssetkeepError
@@ -46,20 +47,16 @@ class Connector:
 
     def connect(self, client: AiClient) -> Path:
         """Returns the file that now holds the entry."""
-        file, syntax = client.config_file(), _syntax(client)
         text, present = _read(client)
-        entry, keys = self._entry(client), (client.servers_key, SERVER_NAME)
-        # An entry of ours is mended value by value, which keeps what the user has added to it.
-        for path, value in _leaves(entry) if self._is_ours(client, present) else [((), entry)]:
-            if _at(present, path) != value:
-                text = syntax.put(text, (*keys, *path), value)
         self._remember_token()
         try:
-            syntax.load(text)
-            save_text(file, text, private=client.url_key is not None)
+            edited = self._edited(client, text, present)
+            if _all_else(client, edited) != _all_else(client, text):
+                raise ValueError("the edit would have changed other settings")
+            save_text(client.config_file(), edited, private=client.url_key is not None)
         except (OSError, ValueError) as error:
             raise _left_alone(client, "could not be written", error) from None
-        return file
+        return client.config_file()
 
     def standing(self, client: AiClient) -> Standing:
         """An entry that leads to another library counts as not connected, so that it is never renewed."""
@@ -69,11 +66,19 @@ class Connector:
             return "not connected"
         if not self._is_ours(client, present):
             return "not connected"
-        current = all(_at(present, path) == value for path, value in _leaves(self._entry(client)))
+        current = all(at(present, path) == value for path, value in leaves(self._entry(client)))
         return "connected" if current else "stale"
 
     def stale_clients(self) -> list[AiClient]:
         return [client for client in CLIENTS.values() if self.standing(client) == "stale"]
+
+    def _edited(self, client: AiClient, text: str, present: Any) -> str:
+        entry = self._entry(client)
+        # An entry of ours is mended value by value, which keeps what the user has added to it.
+        for path, value in leaves(entry) if self._is_ours(client, present) else [((), entry)]:
+            if at(present, path) != value:
+                text = _syntax(client).put(text, (client.servers_key, SERVER_NAME, *path), value)
+        return text
 
     def _entry(self, client: AiClient) -> dict[str, Any]:
         if client.url_key:
@@ -84,10 +89,8 @@ class Connector:
 
     def _is_ours(self, client: AiClient, entry: Any) -> bool:
         if not client.url_key:
-            return (
-                _at(entry, ["command"]) is not None and _at(entry, ["env", "ASSETKEEP_HOME"]) == self._folder
-            )
-        sent = _at(entry, [client.headers_key, "Authorization"])
+            return at(entry, ["command"]) is not None and at(entry, ["env", "ASSETKEEP_HOME"]) == self._folder
+        sent = at(entry, [client.headers_key, "Authorization"])
         return sent == self._authorisation or _digest(str(sent)) in self._given_out()
 
     @property
@@ -119,7 +122,7 @@ def _read(client: AiClient) -> tuple[str, Any]:
     try:
         text = client.config_file().read_bytes().decode()
         config = _syntax(client).load(text)
-        if not isinstance(config, dict) or not isinstance(config.get(client.servers_key) or {}, dict):
+        if not isinstance(config, dict) or not isinstance(config.get(client.servers_key), dict | None):
             raise ValueError(
                 f"it should hold an object with the servers, by name, under {client.servers_key}"
             )
@@ -127,7 +130,13 @@ def _read(client: AiClient) -> tuple[str, Any]:
         return "", None
     except (OSError, ValueError, RecursionError) as error:
         raise _left_alone(client, "could not be read", error) from None
-    return text, _at(config, [client.servers_key, SERVER_NAME])
+    return text, at(config, [client.servers_key, SERVER_NAME])
+
+
+def _all_else(client: AiClient, text: str) -> tuple[Any, Any]:
+    config = _syntax(client).load(text)
+    servers = config.pop(client.servers_key, None) or {}
+    return config, {name: server for name, server in servers.items() if name != SERVER_NAME}
 
 
 def _left_alone(client: AiClient, what: str, error: Exception) -> AssetkeepError:
@@ -136,20 +145,6 @@ def _left_alone(client: AiClient, what: str, error: Exception) -> AssetkeepError
         f"{client.config_file()} {what} ({reason}) and was left untouched; mend it, or add by hand what "
         f"`assetkeep connect {client.name} --print` shows."
     )
-
-
-def _at(value: Any, path: Sequence[str]) -> Any:
-    for key in path:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value
-
-
-def _leaves(value: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Any]]:
-    if isinstance(value, dict):
-        for key, inner in value.items():
-            yield from _leaves(inner, (*path, key))
-    else:
-        yield path, value
 
 
 def _digest(secret: str) -> str:

@@ -3,11 +3,14 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
+
+from assetkeep_shared.ai_clients.nesting import nested
 
 _STRING = r'"[^"\\]*(?:\\.[^"\\]*)*"'
 _COMMENT = re.compile(rf"{_STRING}|(\A\ufeff|//[^\r\n]*|/\*.*?(?:\*/|(\Z)))", re.DOTALL)
-_TRAILING_COMMA = re.compile(rf"{_STRING}|(,(?=\s*[}}\]]))")
+_TRAILING_COMMA = re.compile(rf"{_STRING}|[{{\[]\s*,|(,(?=\s*[}}\]]))")
 _GAP = re.compile(r"[\s,:]*")
 _INDENT = re.compile(r"[ \t]*")
 _DECODER = json.JSONDecoder()
@@ -22,6 +25,9 @@ class _Member(NamedTuple):
 
 def load(text: str) -> Any:
     """Raises `ValueError`. A file with nothing but comments counts as an empty object."""
+    # Some clients keep megabytes of plain JSON here, and looking for comments is the slow part.
+    with suppress(ValueError):
+        return json.loads(text)
     bare = _bare(text)
     return json.loads(bare) if bare.strip() else {}
 
@@ -62,8 +68,7 @@ class _Layout(NamedTuple):
         member = next((member for member in reversed(members) if member.key == keys[0]), None)
         if member and keys[1:] and self.bare[member.start] == "{":
             return self.put(member.start, keys[1:], value)
-        for key in reversed(keys[1:]):
-            value = {key: value}
+        value = nested(keys[1:], value)
         if not member:
             return self._append(opening, members, keys[0], value)
         written = self._written(value, self._indent_at(member.key_start))

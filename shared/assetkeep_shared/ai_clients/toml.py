@@ -2,7 +2,10 @@
 
 import tomllib
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
+
+from assetkeep_shared.ai_clients.nesting import nested
 
 
 def load(text: str) -> Any:
@@ -10,15 +13,23 @@ def load(text: str) -> Any:
 
 
 def put(text: str, keys: Sequence[str], value: Any) -> str:
+    body = text.removeprefix("\ufeff")
+    edited = text[: len(text) - len(body)] + _put(body, keys, value)
+    return edited.replace("\r\n", "\n").replace("\n", "\r\n") if "\r\n" in text else edited
+
+
+def _put(text: str, keys: Sequence[str], value: Any) -> str:
     import tomlkit
 
-    body = text.removeprefix("\ufeff")
-    document = tomlkit.parse(body)
+    # A new table goes at the end, since among dotted keys tomlkit would put it above the keys that follow.
+    with suppress(tomllib.TOMLDecodeError):
+        gap = "" if not text else "\n" if text.endswith("\n") else "\n\n"
+        appended = text + gap + tomlkit.dumps(nested(keys, value))
+        tomllib.loads(appended)
+        return appended
+    document = tomlkit.parse(text)
     table: Any = document
     while keys[1:] and isinstance(table.get(keys[0]), dict):
         table, keys = table[keys[0]], keys[1:]
-    for key in reversed(keys[1:]):
-        value = {key: value}
-    table[keys[0]] = value
-    edited = text[: len(text) - len(body)] + document.as_string()
-    return edited.replace("\r\n", "\n").replace("\n", "\r\n") if "\r\n" in text else edited
+    table[keys[0]] = nested(keys[1:], value)
+    return document.as_string()

@@ -12,9 +12,8 @@ from assetkeep_shared.paths import Home
 
 
 def library_name(home: Home) -> str:
-    if not chosen_folder(home):
-        return "assetkeep"
-    return f"assetkeep-{hashlib.sha256(os.fsencode(chosen_folder(home))).hexdigest()[:8]}"
+    folder = chosen_folder(home)
+    return f"assetkeep-{hashlib.sha256(os.fsencode(folder)).hexdigest()[:8]}" if folder else "assetkeep"
 
 
 def tray_command(home: Home) -> list[str]:

@@ -81,7 +81,7 @@ def test_other_servers_comments_line_ends_and_the_bom_are_kept(connector):
         'mcp_servers.docs.command = "d"\nmodel = "x"\n',
         '[mcp_servers]\ndocs.command = "d"\n',
         '\ufeffmodel = "x"\r\n[history]\r\nkeep = true\r\n',
-        '[mcp_servers.assetkeep]\ncommand = "old"\n[mcp_servers.assetkeep.env]\nA = "1"\n[history]\nkeep = true\n',
+        '[mcp_servers.assetkeep]\ncommand = "old"\n[mcp_servers.assetkeep.env]\nA = "1"\n[z]\ny = 1\n',
     ],
 )
 def test_toml_in_any_layout_keeps_all_else(connector, text):

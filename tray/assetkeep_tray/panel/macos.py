@@ -3,8 +3,8 @@
 import io
 from collections.abc import Callable
 
-import AppKit
-from PyObjCTools import AppHelper
+import AppKit  # type: ignore[import-not-found]
+from PyObjCTools import AppHelper  # type: ignore[import-not-found]
 from pystray import _darwin
 
 POINTS = 18
@@ -14,9 +14,9 @@ class SystemIcon(_darwin.Icon):  # type: ignore[misc]
     MNEMONIC = ""
 
     def on_own_thread(self, change: Callable[[], None]) -> None:
-        # Unlike callAfter, this waits for an open menu to close. pystray finds a click's action by position,
-        # so a menu replaced while open would run the wrong one.
-        AppHelper.callLater(0, change)
+        # Any delay above zero makes this wait for an open menu to close. pystray finds a click's action by
+        # position, so a menu replaced while open would run the wrong one.
+        AppHelper.callLater(0.001, change)
 
     def _run(self) -> None:
         self._app.setActivationPolicy_(AppKit.NSApplicationActivationPolicyAccessory)

@@ -58,10 +58,14 @@ def _menu(items: Sequence[Item], on_click: Callable[[Action], None]) -> Any:
 
 
 def _entry(item: Item, on_click: Callable[[Action], None]) -> Any:
+    def clicked() -> None:
+        if item.action:
+            on_click(item.action)
+
     mnemonic = SystemIcon.MNEMONIC
     entry = pystray.MenuItem(
         item.label.replace(mnemonic, mnemonic * 2) if mnemonic else item.label,
-        _menu(item.children, on_click) if item.children else lambda: item.action and on_click(item.action),
+        _menu(item.children, on_click) if item.children else clicked,
         checked=lambda _: item.checked,
         default=item.default,
         enabled=bool(item.action or item.children),

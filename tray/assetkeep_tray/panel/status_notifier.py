@@ -56,7 +56,7 @@ class SystemIcon(pystray.Icon):  # type: ignore[misc]
     async def _end_with(self, bus: MessageBus) -> None:
         """The bus ends when the user logs out."""
         with suppress(*NO_BUS):
-            await bus.wait_for_disconnect()
+            await bus.wait_for_disconnect()  # type: ignore[no-untyped-call]
         self._stop()
 
     def _register(self) -> None:

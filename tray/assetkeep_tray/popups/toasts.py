@@ -77,7 +77,7 @@ class ToastWindow(QWidget):
         self._buttons = QHBoxLayout()
         self._buttons.addStretch()
         self._expiry = QTimer(self)
-        self._expiry.timeout.connect(lambda: self.underMouse() or close(None))
+        self._expiry.timeout.connect(lambda: None if self.underMouse() else close(None))
         outer = QVBoxLayout(self)
         outer.setContentsMargins(0, 0, 0, 0)
         outer.addWidget(self._card())
