@@ -49,12 +49,21 @@ def _animations(document: Document) -> Iterator[str]:
                 yield from (animation["name"] for animation in resource.get("animations", []))
 
 
+def _measured(source: Source, document: Document) -> Inspection:
+    from assetkeep_daemon.formats.engines.godot.loading import Loaded
+    from assetkeep_daemon.formats.engines.godot.meshes import Meshes
+    from assetkeep_daemon.formats.engines.models import measured
+
+    return measured(lambda: Meshes().of_resource(Loaded(document.main, document, source)))
+
+
 def inspect(source: Source) -> Inspection:
     data = read_whole(source)
     document = parse(data)
     kind = document.main.type
-    found = Inspection({"class": kind, "godot_version": document.engine}, uid=document.uid)
-    found.references = distinct(references(data))
+    found = _measured(source, document) if kind == "ArrayMesh" else Inspection()
+    found.facts.update({"class": kind, "godot_version": document.engine})
+    found.uid, found.references = document.uid, distinct(references(data))
     found.file_type = next(
         (name for name, kinds in _FILE_TYPES.items() if re.fullmatch(kinds, kind)), "other"
     )
@@ -64,7 +73,20 @@ def inspect(source: Source) -> Inspection:
     if animations := [name for name in dict.fromkeys(_animations(document)) if name != "RESET"]:
         found.facts["animations"] = animations
         found.text = " ".join(animations)
+    if kind == "MeshLibrary":
+        items = [value for name, value in document.main.properties.items() if name.endswith("/name")]
+        found.facts["items"], found.text = items, " ".join(items)
     return found
+
+
+def preview(source: Source) -> "Image | None":
+    from assetkeep_daemon.formats.engines.godot.drawing import draw
+    from assetkeep_daemon.formats.engines.godot.loading import Loaded
+    from assetkeep_daemon.formats.engines.pictures import first_picture
+
+    data = read_whole(source)
+    document = parse(data)
+    return draw(Loaded(document.main, document, source)) or first_picture(source, distinct(references(data)))
 
 
 def references(data: bytes) -> list[Reference]:

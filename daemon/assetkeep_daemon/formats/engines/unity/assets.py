@@ -28,12 +28,20 @@ def parse(data: bytes) -> list[UnityObject]:
     return list(yaml_objects(text_of(data)))
 
 
+def _measured(mesh: UnityObject) -> Inspection:
+    from assetkeep_daemon.formats.engines.models import measured
+    from assetkeep_daemon.formats.engines.unity.meshes import submeshes
+
+    return measured(lambda: list(submeshes(mesh.fields)))
+
+
 def inspect(source: Source) -> Inspection:
     data = read_whole(source)
     objects = parse(data)
-    found = Inspection(references=distinct(references(data)))
-    if source.extension == "asset" and len(objects) == 1:
-        found.file_type = _FILE_TYPES.get(objects[0].kind)
+    kind = objects[0].kind if source.extension == "asset" and len(objects) == 1 else 0
+    found = _measured(objects[0]) if kind == Kind.Mesh else Inspection()
+    found.references, found.file_type = distinct(references(data)), _FILE_TYPES.get(kind)
+    found.asset_class = {"prefab": "prefab", "unity": "level"}.get(source.extension, "")
     if count := sum(item.kind in (Kind.GameObject, Kind.PrefabInstance) for item in objects):
         found.facts["nodes"] = count
     animated = (item for item in objects if item.kind in (Kind.AnimationClip, Kind.AnimatorState))
@@ -41,6 +49,14 @@ def inspect(source: Source) -> Inspection:
         found.facts["animations"] = animations
         found.text = " ".join(animations)
     return found
+
+
+def preview(source: Source) -> "Image | None":
+    from assetkeep_daemon.formats.engines.pictures import first_picture
+    from assetkeep_daemon.formats.engines.unity.drawing import draw
+
+    data = read_whole(source)
+    return draw(source, parse(data)) or first_picture(source, distinct(references(data)))
 
 
 def references(data: bytes) -> list[Reference]:

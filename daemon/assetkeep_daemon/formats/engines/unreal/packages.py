@@ -39,7 +39,9 @@ def _measurements(tags: dict[str, str]) -> dict[str, Any]:
     facts.update(zip(["width", "height"], map(int, numbers("Dimensions")), strict=False))
     facts.update(zip(["seconds"], numbers("Duration", "SequenceLength"), strict=False))
     if len(size := numbers("ApproxSize")) == 3:
-        facts["size"] = [size[0] / 100, size[2] / 100, size[1] / 100]
+        facts["size_metres"] = [size[0] / 100, size[2] / 100, size[1] / 100]
+    if "bones" in facts:
+        facts["rigged"] = True
     return facts
 
 

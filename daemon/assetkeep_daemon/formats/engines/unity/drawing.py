@@ -1,0 +1,226 @@
+"""Previews of Unity's prefabs, scenes, materials and meshes."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+from PIL import Image
+
+from assetkeep_daemon.formats.base import Source
+from assetkeep_daemon.formats.engines import solids
+from assetkeep_daemon.formats.engines.mentions import read_whole
+from assetkeep_daemon.formats.engines.models import meshes_in
+from assetkeep_daemon.formats.engines.unity.assets import parse
+from assetkeep_daemon.formats.engines.unity.meshes import (
+    MIRROR,
+    Fields,
+    followed,
+    material_of,
+    submeshes,
+    vector,
+)
+from assetkeep_daemon.formats.engines.unity.objects import Kind, UnityObject
+from assetkeep_daemon.formats.models.geometry import quaternion_rotation, rotation, scaling, translation
+from assetkeep_daemon.render.rasteriser import draw_scene
+from assetkeep_daemon.render.scene import Array, Material, Mesh, Scene
+from assetkeep_daemon.render.sphere import draw_sphere
+from assetkeep_shared.errors import Unreadable
+
+MAX_DRAWN_OBJECTS = 5000
+
+_BUILT_IN = {
+    10202: solids.box((1, 1, 1)),
+    10206: [solids.cylinder(0.5, 0.5, 2)],
+    10207: [solids.sphere(0.5, 1)],
+    10208: [solids.capsule(0.5, 2)],
+    10209: [solids.plane((10, 0, 0), (0, 0, -10))],
+    10210: [solids.plane((-1, 0, 0), (0, 1, 0))],
+}
+_DEFAULTS = {"m_LocalPosition": (0, 0, 0), "m_LocalRotation": (0, 0, 0, 1), "m_LocalScale": (1, 1, 1)}
+
+
+def _id(pointer: Fields | None) -> int:
+    return int(pointer["fileID"]) if pointer else 0
+
+
+def _matrix(transform: Fields, of_model: bool = False) -> Array:
+    position, turn, scale = (
+        vector(transform.get(name), "xyzw"[: len(default)], default) for name, default in _DEFAULTS.items()
+    )
+    turned = quaternion_rotation(turn)
+    if of_model:
+        # A model is loaded upright and at its true size, which its transform would do a second time.
+        turned, scale = rotation((0, 1, 0), math.degrees(math.atan2(-turned[2, 0], turned[0, 0]))), (1, 1, 1)
+    matrix: Array = MIRROR @ translation(position) @ turned @ scaling(scale) @ MIRROR
+    return matrix
+
+
+def _as_transform(changes: Sequence[Fields]) -> Fields:
+    """Where an instance puts its prefab's root, which is the one object whose whole position is always saved."""
+    by_target: dict[int, Fields] = defaultdict(dict)
+    for change in changes:
+        by_target[_id(change["target"])][change["propertyPath"]] = change["value"]
+    root = max(
+        by_target.values(), key=lambda values: sum(key.startswith("m_Local") for key in values), default={}
+    )
+    return {
+        name: {axis: root.get(f"{name}.{axis}", value) for axis, value in zip("xyzw", default, strict=False)}
+        for name, default in _DEFAULTS.items()
+    }
+
+
+def _dressed(meshes: list[Mesh], slots: Sequence[Material | None]) -> list[Mesh]:
+    """Slots can be matched to a model's materials only where there is one, or as many of each."""
+    given, own = list(dict.fromkeys(slots)), list(dict.fromkeys(mesh.material for mesh in meshes))
+    if len(slots) == len(meshes):
+        chosen = list(slots)
+    elif len(given) in (1, len(own)):
+        chosen = [given[own.index(mesh.material) % len(given)] for mesh in meshes]
+    else:
+        return meshes
+    return [replace(mesh, material=slot or mesh.material) for mesh, slot in zip(meshes, chosen, strict=True)]
+
+
+def _is_unity(source: Source) -> bool:
+    return source.extension in ("prefab", "asset", "mat")
+
+
+class _Library:
+    """Makes what each file of a preview holds once."""
+
+    def __init__(self) -> None:
+        self._meshes: dict[str, list[Mesh]] = {}
+        self._materials: dict[str, Material | None] = {}
+
+    def _objects(self, source: Source) -> list[UnityObject]:
+        try:
+            return parse(read_whole(source))
+        except (OSError, Unreadable):
+            return []
+
+    def material(self, source: Source | None) -> Material | None:
+        if source is None or source.extension != "mat":
+            return None
+        if source.path not in self._materials:
+            found = (
+                material_of(source, each.fields)
+                for each in self._objects(source)
+                if each.kind == Kind.Material
+            )
+            self._materials[source.path] = next(found, None)
+        return self._materials[source.path]
+
+    def meshes(self, source: Source) -> list[Mesh]:
+        if source.path not in self._meshes:
+            # Empty meanwhile, for a prefab that holds itself.
+            self._meshes[source.path] = []
+            made = (
+                _File(source, self._objects(source), self).scene().meshes
+                if _is_unity(source)
+                else meshes_in(source)
+            )
+            self._meshes[source.path] = made
+        return self._meshes[source.path]
+
+
+class _File:
+    def __init__(self, source: Source, objects: Sequence[UnityObject], library: _Library) -> None:
+        self.source, self.library = source, library
+        self.objects = {each.id: each for each in objects}
+        self.transforms = {_id(fields.get("m_GameObject")): fields for fields in self._all(Kind.Transform)}
+        self.places: dict[int, Array] = {}
+
+    def _all(self, *kinds: Kind) -> Iterator[Fields]:
+        return islice(
+            (each.fields for each in self.objects.values() if each.kind in kinds), MAX_DRAWN_OBJECTS
+        )
+
+    def _place(self, pointer: Fields | None) -> Array:
+        number = _id(pointer)
+        if number not in self.places:
+            self.places[number] = np.eye(4)
+            fields = self.objects[number].fields if number in self.objects else {}
+            if changes := fields.get("m_Modification"):
+                own = _matrix(_as_transform(changes["m_Modifications"]), of_model=self._is_model(fields))
+                self.places[number] = self._place(changes["m_TransformParent"]) @ own
+            elif _id(fields.get("m_Father")):
+                self.places[number] = self._place(fields["m_Father"]) @ _matrix(fields)
+            elif "m_LocalPosition" not in fields and fields:
+                self.places[number] = self._place(
+                    fields.get("m_PrefabInstance") or fields.get("m_PrefabInternal")
+                )
+            elif self.source.extension == "unity":
+                self.places[number] = _matrix(fields)
+        return self.places[number]
+
+    def _original(self, instance: Fields) -> Source | None:
+        if int(instance.get("m_IsPrefabParent") or instance.get("m_IsPrefabAsset") or 0):
+            return None
+        return followed(self.source, instance.get("m_SourcePrefab") or instance.get("m_ParentPrefab"))
+
+    def _is_model(self, instance: Fields) -> bool:
+        original = self._original(instance)
+        return bool(original and not _is_unity(original))
+
+    def _materials(self, pointers: Sequence[Fields]) -> list[Material | None]:
+        return [self.library.material(followed(self.source, pointer)) for pointer in pointers]
+
+    def _add_instances(self, scene: Scene) -> None:
+        instances = (each for each in self.objects.values() if each.kind == Kind.PrefabInstance)
+        for instance in islice(instances, MAX_DRAWN_OBJECTS):
+            if original := self._original(instance.fields):
+                changes = instance.fields["m_Modification"]["m_Modifications"]
+                slots = [
+                    each["objectReference"]
+                    for each in changes
+                    if each["propertyPath"].startswith("m_Materials.Array.data")
+                ]
+                meshes = _dressed(self.library.meshes(original), self._materials(slots))
+                scene.add(meshes, self._place({"fileID": instance.id}))
+
+    def _add_renderers(self, scene: Scene) -> None:
+        filters = {
+            _id(fields.get("m_GameObject")): fields.get("m_Mesh") for fields in self._all(Kind.MeshFilter)
+        }
+        first_parts: dict[str, int] = {}
+        for renderer in self._all(Kind.MeshRenderer, Kind.SkinnedMeshRenderer):
+            owner = _id(renderer.get("m_GameObject"))
+            pointer, transform = renderer.get("m_Mesh") or filters.get(owner), self.transforms.get(owner)
+            if not pointer or not transform or not int(renderer.get("m_Enabled", 1)):
+                continue
+            file = followed(self.source, pointer)
+            is_model = bool(file and not _is_unity(file))
+            # Unity's ids for the parts of a model are its own, so the first part stands for the whole file.
+            if file and is_model and first_parts.setdefault(file.path, _id(pointer)) != _id(pointer):
+                continue
+            meshes = self.library.meshes(file) if file else self._own_meshes(pointer)
+            is_root = not _id(transform.get("m_Father")) and self.source.extension != "unity"
+            own = _matrix(transform | {"m_LocalPosition": None} if is_root else transform, is_model)
+            slots = self._materials(renderer.get("m_Materials") or [])
+            scene.add(_dressed(meshes, slots), self._place(transform.get("m_Father")) @ own)
+
+    def _own_meshes(self, pointer: Fields) -> list[Mesh]:
+        own = self.objects.get(_id(pointer))
+        return (
+            list(submeshes(own.fields)) if own and own.kind == Kind.Mesh else _BUILT_IN.get(_id(pointer), [])
+        )
+
+    def scene(self) -> Scene:
+        scene = Scene()
+        if self.source.extension == "asset":
+            for mesh in islice(self._all(Kind.Mesh), 1):
+                scene.add(submeshes(mesh))
+        self._add_instances(scene)
+        self._add_renderers(scene)
+        return scene
+
+
+def draw(source: Source, objects: Sequence[UnityObject]) -> Image.Image | None:
+    library = _Library()
+    if material := library.material(source):
+        return draw_sphere(material)
+    scene = _File(source, objects, library).scene()
+    return draw_scene(scene) if scene.meshes else None
