@@ -43,12 +43,13 @@ class Toaster:
                 waiting, self._waiting = self._waiting, {}
                 for key, toast in waiting.items():
                     self._remember(key, toast)
-                    if toast is None:
+                    if toast and not (system and await system.show(toast)):
+                        await drawn.show(toast)
+                    # It may have been dismissed while its update was on the way.
+                    if not toast or key in self._dismissed:
                         drawn.withdraw(key)
                         if system:
                             await system.withdraw(key)
-                    elif not (system and await system.show(toast)):
-                        await drawn.show(toast)
                 await asyncio.sleep(PAUSE_SECONDS)
         finally:
             # Their buttons would do nothing once the tray has gone.
