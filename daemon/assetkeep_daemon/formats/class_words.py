@@ -22,8 +22,8 @@ IMAGES = _classes(
     tileset="tileset tilesheet tilemap autotile",
     spritesheet="spritesheet sheet atlas flipbook",
     tile="tile",
-    ui="ui gui hud interface menu button btn cursor crosshair checkbox slider scrollbar joystick control healthbar "
-    "progressbar ninepatch nineslice logo splash",
+    ui="ui gui hud interface menu button btn cursor crosshair checkbox slider scrollbar joystick "
+    "control healthbar progressbar ninepatch nineslice logo splash",
     icon="icon",
     skybox="skybox cubemap panorama skydome",
     hdri="hdri",

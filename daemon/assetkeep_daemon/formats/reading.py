@@ -6,7 +6,7 @@ import json
 import logging
 import math
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
 
@@ -27,7 +27,7 @@ MAX_HASHED_BYTES = 256 * 2**20
 MAX_FACTS_BYTES = 3000
 MAX_TEXT_LENGTH = 20_000
 _HELD_BYTES = 4 * 2**20
-_SAMPLES = 64
+_SAMPLES, _SAMPLE_BYTES = 64, 2**18
 
 log = logging.getLogger(__name__)
 
@@ -42,7 +42,7 @@ class Preview(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class _Held(Source):
-    """A small file that was read whole for its digest, and need not be opened again."""
+    """A small file in memory, where opening it again is free and a false length allocates nothing."""
 
     data: bytes = b""
 
@@ -56,7 +56,8 @@ def inspect(path: str) -> Inspection:
     found, digest = Inspection(), 0
     try:
         with blaming(Source(path)):
-            source, digest = _hashed(Source(path))
+            source = _held(Source(path))
+            digest = _digest(source)
             if known.module:
                 found = known.reader.inspect(source)
     except Unreadable as error:
@@ -77,10 +78,10 @@ def draw(source: Source) -> Preview | None:
     file_type = format_of(source.name).file_type
     if file_type in ("document", "script"):
         return None
+    picture = _picture(source)
+    if picture is None:
+        return None
     with blaming(source):
-        picture = _picture(source)
-        if picture is None:
-            return None
         small = thumbnail.miniature(picture)
     subject = looks.subject(small)
     return Preview(
@@ -95,7 +96,7 @@ def _picture(source: Source) -> "Image | None":
     known = format_of(source.name)
     try:
         with blaming(source):
-            picture = known.reader.preview(source) if Trait.PREVIEW in known.traits else None
+            picture = known.reader.preview(_held(source)) if Trait.PREVIEW in known.traits else None
     except Unreadable:
         if picture := _packaged_picture(source):
             return picture
@@ -117,8 +118,6 @@ def blaming(source: Source) -> Iterator[None]:
     """Readers and their libraries fail on bad bytes in countless ways, which all mean the same to a user."""
     try:
         yield
-    except Unreadable:
-        raise
     except MemoryError:
         raise Unreadable("Reading it takes more memory than is allowed.") from None
     except Exception as error:
@@ -128,32 +127,46 @@ def blaming(source: Source) -> Iterator[None]:
         ):
             raise
         log.debug("Could not read %r", source.path, exc_info=True)
-        kind = source.extension.upper()
-        raise Unreadable(f"It is damaged, cut short or not really in {kind} format.") from error
+        raise Unreadable(_reason(source, error)) from error
 
 
-def _hashed(source: Source) -> tuple[Source, int]:
+def _reason(source: Source, error: Exception) -> str:
+    with suppress(OSError, Unreadable), source.open() as file:
+        if not (start := file.read(64)):
+            return "It is empty."
+        if start.startswith(b"version https://git-lfs"):
+            return "It is only a Git LFS pointer; run `git lfs pull` to fetch the file."
+    if isinstance(error, Unreadable):
+        return str(error)
+    return f"It is damaged, cut short or not really in {source.extension.upper()} format."
+
+
+def _held(source: Source) -> Source:
     with source.open() as file:
-        head = file.read(_HELD_BYTES)
-        digest = xxhash.xxh3_64(head)
-        if len(head) < _HELD_BYTES:
-            source = _Held(source.path, data=head)
-        else:
-            for piece in _rest(file):
-                digest.update(piece)
-    return source, int.from_bytes(digest.digest(), signed=True) or 1
+        if file.seek(0, io.SEEK_END) > _HELD_BYTES:
+            return source
+        file.seek(0)
+        return _Held(source.path, source.links, source.companions, file.read())
 
 
-def _rest(file: BinaryIO) -> Iterator[bytes]:
+def _digest(source: Source) -> int:
+    digest = xxhash.xxh3_64()
+    with source.open() as file:
+        for piece in _pieces(file):
+            digest.update(piece)
+    return int.from_bytes(digest.digest(), signed=True) or 1
+
+
+def _pieces(file: BinaryIO) -> Iterator[bytes]:
     size = file.seek(0, io.SEEK_END)
-    file.seek(_HELD_BYTES)
+    file.seek(0)
     if size <= MAX_HASHED_BYTES:
         yield from iter(lambda: file.read(2**20), b"")
         return
     yield size.to_bytes(8)
-    for sample in range(1, _SAMPLES + 1):
-        file.seek(size * sample // _SAMPLES - 2**18)
-        yield file.read(2**18)
+    for sample in range(_SAMPLES + 1):
+        file.seek((size - _SAMPLE_BYTES) * sample // _SAMPLES)
+        yield file.read(_SAMPLE_BYTES)
 
 
 def _capped(facts: dict[str, Any]) -> dict[str, Any]:

@@ -38,15 +38,23 @@ def _name_table() -> NDArray[np.uint8]:
         ("black", (value < 0.14) | (neutral & (value < 0.25))),
         ("white", neutral & (value > 0.85) & (saturation < 0.15)),
         ("grey", neutral & ((value < 0.85) | (saturation < 0.15))),
-        ("yellow", (hue > 41) & (hue < 68) & (value > 0.68) & (saturation > 0.3)),
-        ("brown", warm & ((value < 0.72) | ((saturation < 0.62) & (value < 0.9)) | (saturation < 0.42))),
+        ("yellow", (hue > 41) & (hue < 62) & (value > 0.68) & (saturation > 0.3)),
+        (
+            "brown",
+            warm
+            & (
+                (value < 0.72)
+                | (saturation < np.where(value < 0.84, 0.74, 0.62)) & (value < 0.9)
+                | (saturation < 0.42)
+            ),
+        ),
         ("brown", (hue <= 12) & (saturation < 0.55) & (value < 0.7)),
         ("brown", (hue >= 48) & (hue < 58) & (value <= 0.68)),
         ("orange", (hue > 16) & (hue < 48)),
         ("pink", ((hue <= 16) | (hue > 300)) & (saturation < 0.48) & (value > 0.72)),
         ("red", (hue <= 16) | (hue > 340)),
-        ("yellow", (hue < 68) & (value > 0.68)),
-        ("green", hue < 168),
+        ("yellow", (hue < 68) & (value > np.where(hue < 62, 0.68, 0.85))),
+        ("green", hue < 174),
         ("cyan", hue < 191),
         ("blue", hue < 255),
         ("pink", (hue > 298) & (value > 0.68)),

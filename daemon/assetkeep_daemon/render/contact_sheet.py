@@ -42,9 +42,9 @@ def _layout_merit(count: int, columns: int) -> tuple[int, int, int]:
 
 def _draw_cell(sheet: Image.Image, cell: Cell, left: int, top: int, side: int) -> None:
     asset_id, name, stored = cell
-    sheet.paste(_CELL, (left, top, left + side, top + side))
-    if stored:
-        picture = shown(stored, side)
+    picture, backdrop = shown(stored, side) if stored else (None, None)
+    sheet.paste(backdrop or _CELL, (left, top, left + side, top + side))
+    if picture:
         sheet.paste(picture, (left + (side - picture.width) // 2, top + (side - picture.height) // 2))
     else:
         _write(sheet, "no preview", left + (side - _width("no preview")) // 2, top + side // 2 - 8, _NAME)

@@ -1,7 +1,8 @@
 """A picture's look: its colours, outline, shading and grain as one short vector of unit length."""
 
+import math
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -47,7 +48,7 @@ def _clear_background(pixels: NDArray[np.uint8]) -> None:
     corners = pixels[[0, 0, -1, -1], [0, -1, 0, -1]].astype(np.int16)
     plain = np.abs(pixels - np.sort(corners, axis=0)[1]).sum(axis=2) < 18
     edge = np.concatenate((plain[0], plain[-1], plain[:, 0], plain[:, -1]))
-    if edge.mean() > 0.7 and 0.25 < plain.mean() < 0.96:
+    if edge.mean() > 0.55 and 0.25 < plain.mean() < 0.96:
         pixels[plain, 3] = 0
 
 
@@ -74,9 +75,9 @@ def look_of(pixels: NDArray[np.uint8]) -> bytes:
     return bytes(np.rint(vector * (_UNIT / np.linalg.norm(vector))).astype(np.int8))
 
 
-def _towards(vector: NDArray[np.float32], length: float) -> NDArray[np.float32]:
+def _towards(vector: NDArray[Any], length: float) -> NDArray[Any]:
     """Nearly that long, unless it is so faint that its direction is mere noise."""
-    return vector * (length / (float(np.vdot(vector, vector)) ** 0.5 + 0.01))
+    return vector * (length / (math.hypot(*vector.tolist()) + 0.01))
 
 
 @cache

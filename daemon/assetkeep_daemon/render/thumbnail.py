@@ -1,6 +1,7 @@
 """The small picture that is kept for each asset, and how it is shown."""
 
 import io
+import math
 import struct
 import zlib
 
@@ -12,8 +13,10 @@ _LOSSLESS_PIXELS = 160 * 160
 _SAMPLES_PER_PIXEL = 4
 _BACKDROPS = (232, 56, 144)
 # How nearly each grey level vanishes against each backdrop. The later ones must earn their place.
-_VANISHING = np.exp(-(((np.arange(256) - np.array(_BACKDROPS)[:, None]) / 36) ** 2))
+_VANISHING = np.exp(-(((np.arange(256) - np.array(_BACKDROPS)[:, None]) / 52) ** 2))
 _VANISHING += [[0], [0.05], [0.15]]
+
+Grey = tuple[int, int, int]
 
 
 def fitted(size: tuple[int, int], side: int) -> tuple[int, int]:
@@ -42,20 +45,32 @@ def shrunk(picture: Image.Image, side: int) -> Image.Image:
 
 def miniature(picture: Image.Image) -> Image.Image:
     """At most `SIDE` across, and RGBA only if something shows through. A small picture keeps its pixels."""
-    picture = thinned(picture, SIDE)
-    if not picture.has_transparency_data:
-        return shrunk(picture if picture.mode == "RGB" else picture.convert("RGB"), SIDE)
-    if picture.mode != "RGBA":
-        picture = picture.convert("RGBA")
-    alpha = picture.getchannel("A")
-    content = alpha.getbbox()
-    if alpha.point(lambda level: 255 - level).getbbox() is None:
-        return shrunk(picture.convert("RGB"), SIDE)
-    if content is None:
+    picture = _folded(picture)
+    if picture.has_transparency_data:
+        picture = picture if picture.mode == "RGBA" else picture.convert("RGBA")
+        content = picture.getbbox()
+        picture = thinned(_closer(picture, content) if content else picture, SIDE)
         # An alpha channel that was never filled in may be hiding real colours.
-        colours = picture.convert("RGB")
-        return shrunk(picture if colours.getcolors(1) else colours, SIDE)
-    return shrunk(_closer(picture, content), SIDE)
+        unused = picture.getchannel("A").getextrema()[0] == 255 if content else not picture.getcolors(1)
+        if not unused:
+            return shrunk(picture, SIDE)
+    picture = thinned(picture, SIDE)
+    return shrunk(picture if picture.mode == "RGB" else picture.convert("RGB"), SIDE)
+
+
+def _folded(picture: Image.Image) -> Image.Image:
+    """A long strip of frames would shrink to a line, so it is wrapped like text, between square frames."""
+    breadth, length = sorted(picture.size)
+    if length < 8 * breadth or length <= SIDE or breadth < 8:
+        return picture
+    run = math.ceil(math.sqrt(length / breadth)) * breadth
+    lines = math.ceil(length / run)
+    wide = picture.width > picture.height
+    folded = Image.new("RGBA", (run, lines * breadth) if wide else (lines * breadth, run))
+    strip = picture.convert("RGBA")
+    for line in range(lines):
+        folded.paste(strip, (-line * run, line * breadth) if wide else (line * breadth, -line * run))
+    return folded
 
 
 def _closer(picture: Image.Image, content: tuple[int, int, int, int]) -> Image.Image:
@@ -77,26 +92,27 @@ def as_stored(small: Image.Image) -> bytes:
 
 
 def as_png(stored: bytes) -> bytes:
-    return png_bytes(shown(stored, SIDE))
+    return png_bytes(shown(stored, SIDE)[0])
 
 
-def shown(stored: bytes, side: int) -> Image.Image:
-    """Opaque, and as near `side` across as crisp edges allow."""
+def shown(stored: bytes, side: int) -> tuple[Image.Image, Grey | None]:
+    """Opaque, and as near `side` across as crisp edges allow; and its backdrop, if it needed one."""
     picture: Image.Image = Image.open(io.BytesIO(stored), formats=["WEBP"])
+    backdrop = None
     if picture.mode == "RGBA":
-        picture = _on_backdrop(picture)
+        backdrop, cut_out = _backdrop(picture), picture
+        picture = Image.new("RGB", picture.size, backdrop)
+        picture.paste(cut_out, mask=cut_out)
     if (times := side // max(picture.size)) > 1:
-        return picture.resize((picture.width * times, picture.height * times), Image.Resampling.NEAREST)
-    return shrunk(picture, side)
+        picture = picture.resize((picture.width * times, picture.height * times), Image.Resampling.NEAREST)
+    return shrunk(picture, side), backdrop
 
 
-def _on_backdrop(picture: Image.Image) -> Image.Image:
-    """Many models see no alpha, so the picture goes on whichever grey hides the least of it."""
-    pixels = np.asarray(picture.resize((32, 32), Image.Resampling.NEAREST).convert("LA")).reshape(-1, 2)
+def _backdrop(picture: Image.Image) -> Grey:
+    """Many models see no alpha, so a picture goes on whichever grey hides the least of it."""
+    pixels = np.asarray(picture.resize((48, 48), Image.Resampling.NEAREST).convert("LA")).reshape(-1, 2)
     grey = _BACKDROPS[(_VANISHING[:, pixels[:, 0]] @ pixels[:, 1]).argmin()]
-    backdrop = Image.new("RGB", picture.size, (grey, grey, grey))
-    backdrop.paste(picture, mask=picture)
-    return backdrop
+    return grey, grey, grey
 
 
 def png_bytes(picture: Image.Image) -> bytes:

@@ -1,5 +1,6 @@
 """The formats that Pillow reads."""
 
+import warnings
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -17,6 +18,8 @@ _LARGE_PIXELS = 4096**2
 
 # Our own limits take the place of Pillow's, which refuses textures that people really use.
 Image.MAX_IMAGE_PIXELS = None
+# It warns of each flaw in metadata that nothing here reads.
+warnings.filterwarnings("ignore", category=UserWarning, module="PIL")
 
 
 def describe(file: BinaryIO) -> dict[str, Any]:
@@ -33,11 +36,11 @@ def load(file: BinaryIO, side: int) -> Image.Image:
     checked_size(*opened.size)
     opened.draft(None, fitted(opened.size, side))
     large = opened.width * opened.height > _LARGE_PIXELS
-    picture = thinned((large and strips.sampled(opened, file, side)) or _whole(opened), side)
+    picture = (large and strips.sampled(opened, file, side)) or _whole(opened)
     if _orientation(opened) > 1:
         picture = ImageOps.exif_transpose(picture)
     if picture.mode.startswith(("I", "F")):
-        return from_samples(np.asarray(picture))
+        return from_samples(np.asarray(thinned(picture, side)))
     return picture
 
 

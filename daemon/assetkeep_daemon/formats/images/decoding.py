@@ -12,7 +12,7 @@ from assetkeep_shared.errors import Unreadable
 
 _SIGNATURES = re.compile(
     rb"(?P<dds>DDS )|(?P<ktx2>\xabKTX 20)|(?P<exr>v/1\x01)|(?P<radiance>#\?)|(?P<photoshop>8BPS)"
-    rb"|(?P<krita>PK\x03\x04)|(?P<aseprite>....\xe0\xa5)|(?P<svg>(\xef\xbb\xbf)?\s*<|\x1f\x8b|\xff\xfe<)",
+    rb"|(?P<krita>PK\x03\x04)|(?P<aseprite>....\xe0\xa5)|(?P<svg>(\xef\xbb\xbf)?\s*<[?!a-z]|\x1f\x8b|\xff\xfe<)",
     re.DOTALL,
 )
 
