@@ -28,6 +28,7 @@ from assetkeep_daemon.sources.contents import (
 )
 from assetkeep_daemon.sources.disk import require_regular
 from assetkeep_daemon.sources.naming import disk_path
+from assetkeep_shared import __version__
 from assetkeep_shared.errors import Unreadable
 
 MAX_EMBEDDED_PREVIEW_BYTES = 16 << 20
@@ -50,18 +51,30 @@ class Package:
         self._allowance, self._depth = allowance, depth
         self._scanning = threading.Lock()
         self._scanned: tuple[Archive, Contents] | None = None
+        self._refusal = ""
 
     def _scan(self) -> tuple[Archive, Contents]:
         with self._scanning:
+            if self._refusal:
+                raise Unreadable(self._refusal)
             if self._scanned is None:
-                with damage_reported():
-                    archive = archive_of(self._key, self._name, self._locate)
-                    contents = Contents(self._allowance)
-                    archive.scan(contents)
-                contents.finish()
+                contents = Contents(self._allowance)
+                try:
+                    with damage_reported():
+                        archive = archive_of(self._key, self._name, self._locate)
+                        archive.scan(contents)
+                    contents.finish()
+                except Unreadable as error:
+                    self._refusal = str(error)
+                    raise
                 self._scanned = archive, contents
                 _forget_oldest()
             return self._scanned
+
+    def listing(self) -> Listing:
+        """Tries again after a refusal, since a missing program may have been installed. Reads do not."""
+        self._refusal = ""
+        return self.contents.listing()
 
     @property
     def contents(self) -> Contents:
@@ -116,8 +129,8 @@ def list_package(path: str) -> Listing:
         outer, name = found
         if not is_package(name):
             raise Unreadable("It is not a package.")
-        return outer.inner(name).contents.listing()
-    return _outermost(path, os.lstat(disk_path(path))).contents.listing()
+        return outer.inner(name).listing()
+    return _outermost(path, os.lstat(disk_path(path))).listing()
 
 
 def embedded_preview(path: str) -> bytes | None:
@@ -180,7 +193,7 @@ def _package(
 
 
 def _key_of(*identity: object) -> str:
-    return hashlib.blake2b(ascii(identity).encode(), digest_size=16).hexdigest()
+    return hashlib.blake2b(ascii((__version__, identity)).encode(), digest_size=16).hexdigest()
 
 
 def _forget_oldest() -> None:

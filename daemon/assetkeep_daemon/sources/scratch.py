@@ -73,22 +73,22 @@ class Shelf(NamedTuple):
     name: str
     most_bytes: int
 
-    def find(self, key: str) -> str | None:
+    def find(self, key: str, size: int = 0) -> str | None:
         path = os.path.join(_subfolder(self.name), key)
         try:
             os.utime(path)
         except FileNotFoundError:
             return None
-        return path
+        return None if size and os.path.getsize(path) != size else path
 
     def keep(self, key: str, fill: Callable[[BinaryIO], object], size: int = 0) -> str:
-        """The file's path. If it is not there, one caller fills it while the others wait."""
-        if path := self.find(key):
+        """The file's path. If it is absent or not of the `size` given, one caller fills it while others wait."""
+        if path := self.find(key, size):
             return path
         from filelock import FileLock
 
         with FileLock(os.path.join(_subfolder("locks"), key)):
-            return self.find(key) or self._filled(key, fill, size)
+            return self.find(key, size) or self._filled(key, fill, size)
 
     def _filled(self, key: str, fill: Callable[[BinaryIO], object], size: int) -> str:
         path = os.path.join(_subfolder(self.name), key)

@@ -57,7 +57,7 @@ class SolidArchive(Archive):
         keys = [f"{self.key}-{block}-{stage}" for stage in stages]
         if not stages:
             raise EOFError
-        if found := next(filter(None, map(UNPACKED.find, keys)), None):
+        if found := next(filter(None, map(UNPACKED.find, keys, stages)), None):
             return found
         if keys[0] in self._failures:
             raise Unreadable(self._failures[keys[0]])

@@ -9,6 +9,8 @@ _ACCENTED = rf"(?:{_PLAIN}|[À-ÖØ-öø-ÿºª°](?![^\x00-\x7f]{{2}}))*"
 # In order: each test is loose enough to pass some of what the earlier ones catch.
 _READINGS = (
     ("cp932", r".*[ぁ-ヿ]{2}.*"),
+    ("cp866", rf"(?=.*[А-я]{{3}})(?!.*[А-я][a-z])(?:{_PLAIN}|[А-яЁё№])*"),
+    ("cp932", r"(?=.*[一-龥]{2})[^｡-ﾟ]*"),
     ("cp850", rf"(?!.*[a-z][À-Þ](?![A-Z])){_ACCENTED}"),
     ("cp1252", rf"(?=.*(?:[A-Za-z][À-ÿ]|[À-ÿ][A-Za-z])){_ACCENTED}"),
     ("cp866", rf"(?:{_PLAIN}|[А-яЁё№])*"),

@@ -86,7 +86,7 @@ class Rar(SolidArchive):
 
     def _place(self, entry: Any) -> Place:
         digest = int.from_bytes((entry.blake2sp_hash or b"")[:4])
-        if entry.compress_type == rarfile.RAR_M0 or not entry.file_size:
+        if entry.compress_type == rarfile.RAR_M0 or not entry.compress_size:
             return Place(entry.file_size, entry.CRC, entry.data_offset, method=_STORED, hash=digest)
         if not self._blocks or (
             self.block_sizes[-1] > _BLOCK_BYTES and not entry.flags & rarfile.RAR_FILE_SOLID

@@ -147,9 +147,13 @@ class Tar(SolidArchive):
             if last - first == _PIECE_BYTES:
                 yield self._inflate(piece)
                 continue
-            kept = UNPACKED.keep(f"{self.key}-{piece}", partial(self._write_piece, piece), _PIECE_BYTES)
+            fill = partial(self._write_piece, piece)
+            kept = UNPACKED.keep(f"{self.key}-{piece}", fill, self._piece_size(piece))
             with open(kept, "rb") as file:
                 yield from span(file, first - piece, last - first)
+
+    def _piece_size(self, piece: int) -> int:
+        return min(_PIECE_BYTES, self.block_sizes[0] - piece)
 
     def _write_piece(self, piece: int, out: BinaryIO) -> None:
         out.write(self._inflate(piece))
@@ -159,7 +163,7 @@ class Tar(SolidArchive):
             # A nested package's copy may have been cleared away since the reader was made.
             self.locate()
             self._reader.seek(piece)
-            return bytes(self._reader.read(min(_PIECE_BYTES, self.block_sizes[0] - piece)))
+            return bytes(self._reader.read(self._piece_size(piece)))
 
     @cached_property
     def _reader(self) -> Any:

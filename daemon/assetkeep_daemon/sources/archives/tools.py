@@ -15,6 +15,7 @@ from assetkeep_shared.errors import Unreadable
 MAX_TOOL_SILENCE_SECONDS = 30
 RAR_TOOLS = "unrar, unar, bsdtar or a 7-Zip with RAR support"
 SEVEN_ZIP = "7-Zip (7z)"
+_PROGRAM_ENDING = ".exe" if sys.platform == "win32" else ""
 _NO_WINDOW = getattr(subprocess, "CREATE_NO_WINDOW", 0)
 
 
@@ -25,8 +26,10 @@ def _find(*names: str) -> str | None:
         usual = [os.path.join(programs, "7-Zip"), os.path.join(programs, "WinRAR")]
     else:
         usual = ["/opt/homebrew/bin", "/usr/local/bin"]
-    folders = os.pathsep.join(os.get_exec_path() + usual)
-    return next(filter(None, (shutil.which(name, path=folders) for name in names)), None)
+    # Given a bare name, Windows would look in the current folder first.
+    folders = [folder for folder in os.get_exec_path() + usual if os.path.isabs(folder)]
+    paths = (os.path.join(folder, name + _PROGRAM_ENDING) for name in names for folder in folders)
+    return next(filter(None, map(shutil.which, paths)), None)
 
 
 @cache
