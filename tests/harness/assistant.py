@@ -68,6 +68,18 @@ class Assistant:
 
     def send(self, message, **extra_headers):
         """The HTTP response, unread."""
+        self.begin(message, **extra_headers)
+        response = self.connection.getresponse()
+        if session := response.getheader("Mcp-Session-Id"):
+            self.headers["Mcp-Session-Id"] = session
+        return response
+
+    def begin(self, message, **extra_headers):
+        """Sends, and does not wait."""
+        headers = self.headers_for(message) | extra_headers
+        self.connection.request("POST", "/mcp", json.dumps(message).encode(), headers)
+
+    def headers_for(self, message):
         headers = dict(self.headers)
         if message["method"] != "initialize":
             headers["MCP-Protocol-Version"] = self.revision
@@ -75,11 +87,7 @@ class Assistant:
             headers["Mcp-Method"] = message["method"]
             if message["method"] == "tools/call":
                 headers["Mcp-Name"] = message["params"]["name"]
-        self.connection.request("POST", "/mcp", json.dumps(message).encode(), headers | extra_headers)
-        response = self.connection.getresponse()
-        if session := response.getheader("Mcp-Session-Id"):
-            self.headers["Mcp-Session-Id"] = session
-        return response
+        return headers
 
     def listen(self):
         """The server's notifications, from now on. The connection serves nothing else afterwards."""

@@ -1,13 +1,14 @@
 """Running a tool call in the library, and recording it."""
 
-import asyncio
 import logging
-from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from collections.abc import Awaitable
+from functools import partial
+from typing import Any, NamedTuple
 
 from assetkeep_daemon.library.actor import Actor
 from assetkeep_daemon.library.library import Library
 from assetkeep_daemon.mcp.arguments import read_request
+from assetkeep_daemon.mcp.lanes import Lane
 from assetkeep_daemon.mcp.results import content_block
 from assetkeep_shared.errors import AssetkeepError
 from assetkeep_shared.operations.base import Access
@@ -21,6 +22,11 @@ _READING_FILES = ("get_asset", "get_thumbnail", "get_contact_sheet")
 _FAULT = "Assetkeep failed on this call through a fault of its own, which is in its log."
 
 
+class Answer(NamedTuple):
+    block: dict[str, Any]
+    failed: bool
+
+
 class Calls:
     """Each kind of call has threads of its own, so that no number of slow ones holds up a search.
 
@@ -29,26 +35,23 @@ class Calls:
 
     def __init__(self, library: Library) -> None:
         self._library = library
-        self._quick = ThreadPoolExecutor(4, "mcp-quick")
-        waiting = ThreadPoolExecutor(64, "mcp-waiting")
-        reading = ThreadPoolExecutor(8, "mcp-reading")
-        acting = ThreadPoolExecutor(8, "mcp-acting")
+        self._quick = Lane[Answer]("mcp-quick", 4)
+        waiting = Lane[Answer]("mcp-waiting", 64)
+        reading = Lane[Answer]("mcp-reading", 8)
+        acting = Lane[Answer]("mcp-acting", 8)
         self._lanes = {name: acting for name, tool in TOOLS.items() if tool.access is not Access.READ}
         self._lanes |= dict.fromkeys(_WAITING, waiting) | dict.fromkeys(_READING_FILES, reading)
 
-    async def run(self, client: str, tool: str, arguments: dict[str, Any]) -> dict[str, Any]:
-        work = self._lanes.get(tool, self._quick).submit(self._answer, client, tool, arguments)
-        try:
-            return await asyncio.wrap_future(work)
-        except asyncio.CancelledError:
-            if work.cancel():
-                self.record(client, tool, False, "The client left before the call began.")
-            raise
+    def run(self, client: str, tool: str, arguments: dict[str, Any]) -> Awaitable[Answer]:
+        return self._lanes.get(tool, self._quick).run(
+            partial(self._answer, client, tool, arguments),
+            instead=partial(self._failure, client, tool, "The client left before the call began."),
+        )
 
     def record(self, client: str, tool: str, ok: bool, summary: str) -> None:
         self._library.activity.record(client, plain(tool, 60), ok, plain(summary, 200))
 
-    def _answer(self, client: str, tool: str, arguments: dict[str, Any]) -> dict[str, Any]:
+    def _answer(self, client: str, tool: str, arguments: dict[str, Any]) -> Answer:
         try:
             request = read_request(tool, arguments)
             result = self._library.call(request, Actor(client, is_assistant=True))
@@ -59,12 +62,11 @@ class Calls:
             log.exception("%s failed", tool)
             return self._failure(client, tool, _FAULT)
         self.record(client, tool, True, vars(result).get("summary") or _in_brief(arguments))
-        return {"content": [block], "isError": False, "resultType": "complete"}
+        return Answer(block, failed=False)
 
-    def _failure(self, client: str, tool: str, sentence: str) -> dict[str, Any]:
+    def _failure(self, client: str, tool: str, sentence: str) -> Answer:
         self.record(client, tool, False, sentence)
-        block = {"type": "text", "text": plain(sentence, 2000)}
-        return {"content": [block], "isError": True, "resultType": "complete"}
+        return Answer({"type": "text", "text": plain(sentence, 2000)}, failed=True)
 
 
 def _in_brief(arguments: dict[str, Any]) -> str:

@@ -115,8 +115,8 @@ async def _read_body(request: web.BaseRequest) -> bytes:
     if (request.content_length or 0) > MAX_BODY_BYTES:
         raise Refusal(413, _TOO_LARGE)
     body = bytearray()
-    while chunk := await request.content.readany():
-        body += chunk
+    while not request.content.at_eof():
+        body += await request.content.readany()
         if len(body) > MAX_BODY_BYTES:
             raise Refusal(413, _TOO_LARGE)
     return bytes(body)

@@ -1,5 +1,6 @@
 """The SDK's server, which knows what each revision of MCP requires, with our tools in it."""
 
+from functools import cache
 from typing import Any
 
 from mcp.server import NotificationOptions, Server, ServerRequestContext
@@ -8,7 +9,8 @@ from mcp.server.runner import ServerRunner
 from mcp.server.subscriptions import InMemorySubscriptionBus, ListenHandler, ToolsListChanged
 from mcp.shared.dispatcher import DispatchContext
 from mcp.shared.transport_context import TransportContext
-from mcp_types import CallToolRequestParams, JSONRPCRequest, PaginatedRequestParams
+from mcp_types import SERVER_INFO_META_KEY, CallToolRequestParams, JSONRPCRequest, PaginatedRequestParams
+from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 
 from assetkeep_daemon.mcp.calls import Calls
 from assetkeep_shared import __version__
@@ -35,6 +37,11 @@ class Protocol:
         # The only middleware is OpenTelemetry tracing, which costs time on every call.
         self._server.middleware.clear()
         self._greeting = self._server.create_initialization_options(NotificationOptions(tools_changed=True))
+        # Left to the SDK, the server's identity would be deep-copied into every result.
+        self._envelope = {
+            "resultType": "complete",
+            "_meta": {SERVER_INFO_META_KEY: self._server.server_info_stamp},
+        }
 
     async def allow_writes(self, allowed: bool) -> None:
         if allowed != self._writes_allowed:
@@ -45,7 +52,8 @@ class Protocol:
         self, request: JSONRPCRequest, revision: str, client: str, channel: DispatchContext[TransportContext]
     ) -> dict[str, Any]:
         # Nothing is kept between requests, so clients carry on across a restart.
-        connection = Connection.from_envelope(revision, None, None)
+        # The handshake alone writes to its connection, so all other requests can share one.
+        connection = (_connection if request.method == "initialize" else _shared_connection)(revision)
         runner = ServerRunner(self._server, connection, client, init_options=self._greeting)
         return await runner.on_request(channel, request.method, request.params)
 
@@ -54,4 +62,13 @@ class Protocol:
         return {"tools": tools, "resultType": "complete", "ttlMs": 0, "cacheScope": "private"}
 
     async def _call_tool(self, context: Context, params: CallToolRequestParams) -> dict[str, Any]:
-        return await self._calls.run(context.lifespan_context, params.name, params.arguments or {})
+        block, failed = await self._calls.run(context.lifespan_context, params.name, params.arguments or {})
+        result = {"content": [block], "isError": failed}
+        return result | self._envelope if context.protocol_version in MODERN_PROTOCOL_VERSIONS else result
+
+
+def _connection(revision: str) -> Connection:
+    return Connection.from_envelope(revision, None, None)
+
+
+_shared_connection = cache(_connection)

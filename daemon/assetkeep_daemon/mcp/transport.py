@@ -34,11 +34,8 @@ async def serve(protocol: Protocol, request: web.BaseRequest, body: bytes) -> we
     revision = request.headers.get(inbound.MCP_PROTOCOL_VERSION_HEADER, DEFAULT_NEGOTIATED_VERSION)
     if request.method == "POST":
         return await _post(protocol, request, body, revision)
-    if revision in HANDSHAKE_PROTOCOL_VERSIONS:
-        if request.method == "GET":
-            return await _announce_changes(protocol, Channel(request))
-        if request.method == "DELETE":
-            return web.Response()
+    if request.method == "GET" and revision in HANDSHAKE_PROTOCOL_VERSIONS:
+        return await _announce_changes(protocol, Channel(request))
     return web.Response(status=405, headers={"Allow": "POST"})
 
 
