@@ -62,7 +62,7 @@ def barrel() -> Array:
     parts.append(turned([(0.27, 0.94), (0, 0.94)], 14, "dark wood"))
     parts += [
         beam((0.125, length, 0.02), "wood", (x, 0.95, 0), (90, 0, 0))
-        for x, length in ((-0.195, 0.3), (-0.065, 0.5), (0.065, 0.5), (0.195, 0.3))
+        for x, length in ((-0.195, 0.37), (-0.065, 0.55), (0.065, 0.55), (0.195, 0.37))
     ]
     for low in (0.08, 0.32, 0.61, 0.85):
         high = low + 0.07
@@ -120,7 +120,7 @@ def rock() -> Array:
     lump = turned([(0, 0), (0.5, 0), (0.58, 0.25), (0.44, 0.58), (0.2, 0.74), (0, 0.77)], 7, "stone")
     points = lump[..., :3]
     points += (
-        0.08 * np.sin(points @ [[9, 4, 7], [5, 8, 3], [6, 11, 10]]) * np.minimum(points[..., 1:2] * 5, 1)
+        0.045 * np.sin(points @ [[9, 4, 7], [5, 8, 3], [6, 11, 10]]) * np.minimum(points[..., 1:2] * 5, 1)
     )
     return np.concatenate(
         [

@@ -48,7 +48,7 @@ def gltf_buffer(size=UNIT):
 
 
 def gltf_document(buffer=None, texture=None, *, size=UNIT, colour=(1, 1, 1, 1), **overrides):
-    """`buffer` is the path of a file that holds `gltf_buffer(size)`; `texture` is a path or an image's bytes."""
+    """`buffer` names a file that holds `gltf_buffer(size)`; `texture` is a path or an image's bytes."""
     half = np.divide(size, 2)
     surface = {"baseColorFactor": list(colour), "metallicFactor": 0}
     document = {

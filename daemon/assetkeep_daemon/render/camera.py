@@ -10,7 +10,7 @@ _MARGIN = 0.04
 
 
 def view_of(azimuth: float, elevation: float) -> Array:
-    """Rows of right, up and towards the viewer, for a camera that is turned so many degrees from the front."""
+    """Rows of right, up and towards the viewer, for a camera turned so many degrees from the front."""
     turn, tilt = math.radians(azimuth), math.radians(elevation)
     return np.array(
         [

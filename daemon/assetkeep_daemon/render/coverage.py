@@ -28,7 +28,7 @@ def slopes(corners: Array, values: Array) -> tuple[Array, Array]:
 
 
 def nearest(corners: Array, side: int, sieve: Sieve | None) -> tuple[Array, Array]:
-    """For each sample: its triangle, or -1, and its depth. `corners` is indexed by axis, corner and triangle."""
+    """Each sample's triangle, or -1, and each pixel's depth. `corners` goes by axis, corner and triangle."""
     frame = np.full(side * side, _NOTHING)
     width, height = corners[:2].max(axis=1) - corners[:2].min(axis=1) + 1
     work = (width * height / 2 + 8 * height).astype(np.int64)
@@ -67,7 +67,7 @@ def _fragments(corners: Array, numbers: Array, side: int) -> tuple[Array, Array]
 
 
 def _spans(corners: Array) -> tuple[Array, Array, Array, Array]:
-    """For each row of samples that a triangle crosses: the triangle, the row, the first column and the length."""
+    """Each row of samples that a triangle crosses, as triangle, row, first column and length."""
     by_height = corners[1].argsort(axis=0) * corners.shape[2] + np.arange(corners.shape[2])
     (x0, x1, x2), (y0, y1, y2) = corners[0].take(by_height), corners[1].take(by_height)
     top = np.ceil(y0 - 0.5)

@@ -13,7 +13,7 @@ def _unit(*direction: float) -> Array:
     return np.array(direction, np.float32) / np.float32(np.linalg.norm(direction))
 
 
-_KEY, _FILL, _UP = _unit(-0.45, 0.68, 0.58), _unit(0.8, 0.05, 0.5), _unit(0, 0.9, 0.42)
+_KEY, _FILL, _UP = _unit(-0.45, 0.6, 0.66), _unit(0.8, 0.05, 0.5), _unit(0, 0.9, 0.42)
 _HIGHLIGHT = _unit(*(_KEY + np.array([0, 0, 1])))
 _DIRECTIONS = np.stack([_KEY, _FILL, _UP, _HIGHLIGHT])
 
@@ -36,11 +36,11 @@ def to_srgb(light: Array) -> Array:
 def lit(colour: Array, normals: Array, metallic: Array, roughness: Array) -> Array:
     """Each argument has a column for each point."""
     key, fill, up, highlight = _DIRECTIONS @ normals
-    diffuse = 0.24 + 0.1 * up + 0.74 * np.maximum(key, 0) + 0.16 * np.maximum(fill, 0)
+    diffuse = 0.27 + 0.1 * up + 0.72 * np.maximum(key, 0) + 0.16 * np.maximum(fill, 0)
     gloss = np.square(1 - roughness)
     if gloss.max(initial=0) < 0.05:
         # A faint sheen keeps the faces of a black model apart.
-        matt: Array = (colour + 0.006) * diffuse
+        matt: Array = (colour + 0.012) * diffuse
         return matt
     sharpness = 4 + 400 * gloss * gloss
     glint = np.exp(np.maximum(sharpness * (highlight - 1), -20)) * (0.05 * sharpness)
@@ -48,7 +48,7 @@ def lit(colour: Array, normals: Array, metallic: Array, roughness: Array) -> Arr
     sky = 0.62 + 0.42 * np.clip(skyward * (1 + 6 * gloss) + 0.15, -1, 1)
     mirrored = diffuse + (sky - diffuse) * np.minimum(gloss * 1.5, 0.85) + glint
     rim = np.square(np.square(1 - np.abs(normals[2])))
-    sheen = (1 - metallic) * mirrored * (0.006 + gloss * (0.04 + 0.4 * rim))
+    sheen = (1 - metallic) * mirrored * (0.012 + gloss * (0.04 + 0.4 * rim))
     shiny: Array = colour * (diffuse + (mirrored - diffuse) * metallic) + sheen
     return shiny
 

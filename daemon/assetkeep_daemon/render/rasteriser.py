@@ -19,7 +19,7 @@ _BACK_FACE_DEPTH = 0.2
 
 def draw_scene(scene: Scene, view: Array | None = None) -> Image.Image | None:
     """RGBA on transparency, or None if there is nothing to see."""
-    meshes = [mesh for mesh in scene.meshes if len(mesh.triangles)]
+    meshes = scene.shown()
     if not meshes:
         return None
     with np.errstate(all="ignore"):

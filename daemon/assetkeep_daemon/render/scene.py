@@ -1,5 +1,6 @@
 """What the rasteriser draws. Space is right-handed and in metres, with Y up and the front facing +Z."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
@@ -12,6 +13,9 @@ from assetkeep_shared.errors import Unreadable
 
 MAX_TRIANGLES = 4_000_000
 MAX_MESHES = 50_000
+
+# Collision hulls and coarser levels of detail, as Unreal, Godot and Unity name them.
+_STAND_IN = re.compile(r"^U(CX|BX|SP|CP)_|[-_$](conv)?colonly\b|_collider$|_LOD0?[1-9]$", re.IGNORECASE)
 
 Array = NDArray[Any]
 Colour = tuple[float, float, float]
@@ -117,6 +121,11 @@ class Scene:
             if len(mesh.triangles):
                 named = replace(mesh, name=name) if name else mesh
                 self.meshes.append(named if matrix is None else named.transformed(matrix))
+
+    def shown(self) -> list[Mesh]:
+        """The meshes that a game would draw."""
+        meshes = [mesh for mesh in self.meshes if len(mesh.triangles)]
+        return [mesh for mesh in meshes if not _STAND_IN.search(mesh.name)] or meshes
 
 
 def check_triangles(count: int) -> None:

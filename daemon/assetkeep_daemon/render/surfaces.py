@@ -168,10 +168,14 @@ def shaded(surfaces: Surfaces, corners: Array, view: Array, triangles: Array, po
             if material.normal_map:
                 gradients = [slope.take(triangles[members], axis=1) for slope in (planes.across, planes.down)]
                 normals[:, members] = _bumped(normals[:, members], sample(material.normal_map), *gradients)
+    if view[2, 0] > view[2, 2]:
+        # The camera has gone round to the model's side, and the lights swap over to keep that side bright.
+        normals[0] *= -1
     light = lit(values[:3], normals, values[6], values[7])
     for _, members in _by_material(materials, slots, lambda material: material.unlit):
         light[:, members] = values[:3, members]
-    light += values[3:6]
+    # A glow that fades towards the rim still shows its shape.
+    light += values[3:6] * (0.4 + 0.6 * np.abs(normals[2]))
     return light
 
 

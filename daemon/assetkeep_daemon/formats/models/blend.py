@@ -33,7 +33,7 @@ def inspect(source: Source) -> Inspection:
 
 
 def preview(source: Source) -> "Image | None":
-    """The embedded picture is small, and mostly a view of the editor, so it serves where we cannot do better."""
+    """The embedded picture is small and mostly of the editor, so a plain model is drawn instead."""
     file = BlendFile(read_model(source))
     embedded = _embedded_preview(file)
     if not embedded:

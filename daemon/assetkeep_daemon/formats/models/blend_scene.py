@@ -182,8 +182,9 @@ def _material(source: Source, material: Item) -> Material:
     )
     image = None
     if tree and (socket := next(_colour_sockets(tree), None)):
-        value = socket.follow("default_value")
-        colour = value.values("value") if value else colour
+        # Older files store the value as bare bytes, with no structure named.
+        if value := socket.target("default_value"):
+            colour = material.file.array(value, "f4").tolist()
         image = _image_behind(tree, socket)
     elif (slot := material.follow("mtex")) and (old_texture := slot.follow("tex")):
         image = old_texture.follow("ima")

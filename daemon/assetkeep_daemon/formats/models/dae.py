@@ -17,6 +17,7 @@ from assetkeep_daemon.formats.models.mentions import (
 )
 from assetkeep_daemon.render.rasteriser import draw_scene
 from assetkeep_daemon.render.scene import Scene
+from assetkeep_shared.errors import Unreadable
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -42,7 +43,10 @@ def references(data: bytes) -> list[Reference]:
 
 
 def rewrite(data: bytes, changes: Mapping[Reference, Reference]) -> bytes:
-    return edited(data, edits_for(_mentions(data), changes, uri_bytes))
+    edits = edits_for(_mentions(data), changes, uri_bytes)
+    if edits and b"\0" in data[:4]:
+        raise Unreadable("It is in UTF-16, in which its paths cannot be changed.")
+    return edited(data, edits)
 
 
 def _facts(document: Document) -> Facts:

@@ -54,7 +54,7 @@ class Document:
 
     @cached_property
     def _connections(self) -> dict[Any, list[tuple[Record, bytes]]]:
-        """By the id of an object, which before version 7 is its name: what feeds it, and into which property."""
+        """What feeds an object, and into which property, by its id (its name, before version 7)."""
         kinds = (b"Model", b"Geometry", b"Material", b"Texture", b"LayeredTexture", b"Video")
         by_id = {item.values[0]: item for kind in kinds for item in self.objects[kind]}
         connections = defaultdict(list)

@@ -12,7 +12,13 @@ from assetkeep_daemon.formats.models.fbx_document import Document, file_of, geom
 from assetkeep_daemon.formats.models.fbx_tree import Record
 from assetkeep_daemon.formats.models.geometry import flipped, skeleton
 from assetkeep_daemon.formats.models.polygons import Polygons
-from assetkeep_daemon.formats.models.textures import classic_material, texture_from, texture_of, vertex_paint
+from assetkeep_daemon.formats.models.textures import (
+    classic_material,
+    texture_from,
+    texture_of,
+    tiled,
+    vertex_paint,
+)
 from assetkeep_daemon.render.scene import BLACK, CLAY, Array, Material, Scene, colour_of
 from assetkeep_daemon.render.texture import Texture
 
@@ -147,11 +153,8 @@ def _material(
         emission=BLACK if b"emissivecolor" in inputs else colour_of(glow, srgb=not document.from_blender),
     )
     material = replace(material, name=name_of(surface) if surface else "")
-    if not painted:
-        return material
-    across, up = painted.properties.get(b"Scaling", [1, 1])[:2]
-    right, raised = painted.properties.get(b"Translation", [0, 0])[:2]
-    return replace(material, uv_scale=(across, up), uv_offset=(right, 1 - up - raised))
+    placement = painted.properties if painted else {}
+    return tiled(material, placement.get(b"Scaling", (1, 1)), placement.get(b"Translation", (0, 0)))
 
 
 def _texture(document: Document, source: Source, texture: Record | None) -> Texture | None:

@@ -30,7 +30,7 @@ from assetkeep_daemon.formats.models.mentions import (
     uri_reference,
 )
 from assetkeep_daemon.render.rasteriser import draw_scene
-from assetkeep_daemon.render.scene import Array, Scene
+from assetkeep_daemon.render.scene import MAX_TRIANGLES, Array, Scene
 from assetkeep_shared.errors import Unreadable
 
 if TYPE_CHECKING:
@@ -81,7 +81,7 @@ def _mentions(text: bytes) -> Iterator[Mention]:
 
 
 def _facts(document: Document) -> Facts:
-    """From the JSON, since a .bin beside it cannot be reached yet."""
+    """The JSON is enough, since a .bin beside it cannot be reached yet. Data within the file refines it."""
     worlds = document.worlds()
     shapes = [_shape(document, mesh) for mesh in document.all("meshes")]
     triangles, points = 0, []
@@ -92,6 +92,8 @@ def _facts(document: Document) -> Facts:
             places = copies_of(document, node, world)
             if "skin" in node:
                 places = [joint_matrices(document, node["skin"], worlds)[0]]
+            if len(places) == 1 and triangles + count <= MAX_TRIANGLES and _is_oblique(places[0]):
+                corners = _vertices(document, node["mesh"])
         triangles += count * len(places)
         points += [moved(corners, place) for place in places]
     animations = enumerate(document.all("animations"), 1)
@@ -102,6 +104,21 @@ def _facts(document: Document) -> Facts:
         rigged=bool(document.all("skins")),
         animations=[str(animation.get("name") or f"Animation {number}") for number, animation in animations],
     )
+
+
+def _is_oblique(matrix: Array) -> bool:
+    """Then a mesh's box reaches further than the mesh."""
+    turn = np.abs(matrix[:3, :3])
+    return bool((turn > 1e-4 * turn.max()).sum() > 3)
+
+
+def _vertices(document: Document, mesh: int) -> Array:
+    primitives = document.all("meshes")[mesh]["primitives"]
+    indices = {primitive["attributes"].get("POSITION") for primitive in primitives} - {None}
+    accessors = [document.all("accessors")[index] for index in indices]
+    if not all("bufferView" in accessor for accessor in accessors):
+        raise Unreadable("Its vertices are compressed.")
+    return np.concatenate([np.empty((0, 3)), *map(document.accessor, indices)])
 
 
 def _shape(document: Document, mesh: Json) -> tuple[int, Array]:

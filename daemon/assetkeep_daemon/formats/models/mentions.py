@@ -8,6 +8,7 @@ from urllib.parse import quote, unquote_to_bytes
 
 from assetkeep_daemon.formats.base import Reference
 from assetkeep_daemon.sources.naming import disk_path, library_name
+from assetkeep_shared.errors import Unreadable
 
 _FILE_SCHEME = re.compile(r"^file:(?://)?(?:/(?=[a-z]:))?", re.IGNORECASE)
 _NO_FILE = re.compile(r"data:|https?://", re.IGNORECASE)
@@ -30,6 +31,8 @@ def path_reference(path: bytes) -> Reference:
 
 
 def path_bytes(target: str) -> bytes:
+    if "\n" in target or "\r" in target:
+        raise Unreadable("It cannot name a file whose name has a line break.")
     return disk_path(target).replace(os.sep, "/").encode(errors="surrogateescape")
 
 

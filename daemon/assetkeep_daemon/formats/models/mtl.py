@@ -14,7 +14,7 @@ from assetkeep_daemon.formats.models.mentions import (
     path_reference,
     references_in,
 )
-from assetkeep_daemon.formats.models.textures import classic_material, texture_of
+from assetkeep_daemon.formats.models.textures import classic_material, texture_of, tiled
 from assetkeep_daemon.render.scene import BLACK, CLAY, Colour, Material, colour_of
 
 LINE_START = rb"(?:\A(?:\xef\xbb\xbf)?|[\r\n])[ \t]*+"
@@ -29,7 +29,8 @@ _MAP = re.compile(
 )
 _NEW_MATERIAL = re.compile(LINE_START + rb"newmtl\b([^\r\n]*+)", re.IGNORECASE)
 _VALUES = re.compile(LINE_START + rb"(kd|ke|d|tr)((?:[ \t]++[\d.,]++(?:e[-+]?\d++)?)++)", re.IGNORECASE)
-_COMMENT = re.compile(rb"[ \t]#(?![^ \t]*\.\w+$)(?!.*[/\\])")
+_COMMENT = re.compile(rb'\.[A-Za-z]\w{1,4}"?([ \t]++#)')
+_PLACEMENT = re.compile(rb"-([so])(%s)(%s)" % (_NUMBER, _NUMBER))
 
 
 def inspect(source: Source) -> Inspection:
@@ -55,8 +56,8 @@ def spelled(target: str) -> bytes:
 def file_name(match: re.Match[bytes], group: int) -> Mention:
     """The name that fills the rest of a line, without its quotation marks or a comment after it."""
     text = match[group]
-    comment = _COMMENT.search(text[:4096])
-    name = text[: comment.start() if comment else None].rstrip()
+    comment = _COMMENT.search(text)
+    name = text[: comment.start(1) if comment else None].rstrip()
     start = match.start(group) + name.startswith(b'"')
     name = name.removeprefix(b'"').removesuffix(b'"')
     return Mention(path_reference(name), start, start + len(name))
@@ -87,17 +88,18 @@ def _material(source: Source, body: bytes, srgb: bool) -> Material:
         key.lower(): [float(number) for number in text.replace(b",", b".").split()]
         for key, text in _VALUES.findall(body)
     }
-    maps = {match[1].lower(): file_name(match, 3).reference for match in _MAP.finditer(body)}
+    maps = {match[1].lower(): match for match in _MAP.finditer(body)}
 
     def colour(key: bytes, default: Colour) -> Colour:
         return colour_of(values[key] * 3, srgb=srgb) if key in values else default
 
     colour_map, opacity_map = (
-        texture_of(source.follow(maps[key])) if key in maps else None for key in (b"map_kd", b"map_d")
+        texture_of(source.follow(file_name(maps[key], 3).reference)) if key in maps else None
+        for key in (b"map_kd", b"map_d")
     )
     if opacity_map is colour_map and colour_map and not colour_map.has_alpha:
         opacity_map = None
-    return classic_material(
+    material = classic_material(
         colour(b"kd", CLAY.colour),
         colour_map,
         mapped=b"map_kd" in maps,
@@ -105,3 +107,6 @@ def _material(source: Source, body: bytes, srgb: bool) -> Material:
         opacity_map=opacity_map,
         emission=BLACK if b"map_ke" in maps else colour(b"ke", BLACK),
     )
+    options = maps[b"map_kd"][2] + b" " if colour_map else b""
+    placement = {key: (float(u), float(v)) for key, u, v in _PLACEMENT.findall(options)}
+    return tiled(material, placement.get(b"s", (1, 1)), placement.get(b"o", (0, 0)))

@@ -19,8 +19,10 @@ from assetkeep_daemon.formats.models.mentions import (
     references_in,
 )
 from assetkeep_daemon.formats.models.polygons import Polygons
+from assetkeep_daemon.formats.models.textures import vertex_paint
+from assetkeep_daemon.formats.models.voxels import cloud_meshes
 from assetkeep_daemon.render.rasteriser import draw_scene
-from assetkeep_daemon.render.scene import CLAY, WHITE, Array, Material, Scene, linear
+from assetkeep_daemon.render.scene import CLAY, Array, Material, Scene
 from assetkeep_shared.errors import Unreadable
 
 if TYPE_CHECKING:
@@ -56,14 +58,18 @@ def load(source: Source) -> Scene:
     data = read_model(source)
     statements = _Statements(data)
     polygons = statements.polygons(detailed=True)
+    if len(polygons.sizes) == 0:
+        return Scene(cloud_meshes(polygons.positions, None))
     known: dict[bytes, Material] = {}
     for library in filter(None, map(source.follow, dict.fromkeys(references(data)))):
         with suppress(OSError, ValueError, Unreadable):
             known |= mtl.materials_in(library, set(statements.materials))
-    fallback = CLAY if polygons.colours is None else Material(WHITE)
+    fallback = CLAY
     if len(known) == 1 and len(statements.materials) == 1:
         [fallback] = known.values()
-    return Scene(polygons.meshes([known.get(name, fallback) for name in statements.materials]))
+    return Scene(
+        list(map(vertex_paint, polygons.meshes([known.get(name, fallback) for name in statements.materials])))
+    )
 
 
 def references(data: bytes) -> list[Reference]:
@@ -129,7 +135,7 @@ class _Statements:
             return polygons
         if vertices.shape[1] >= 6:
             colours = vertices[:, 3:6]
-            polygons.colours = linear(colours / (255 if colours.max() > 2 else 1))[polygons.corners]
+            polygons.colours = colours[polygons.corners] / (255 if colours.max() > 2 else 1)
         if given[1] and self._counts[b"vt"]:
             polygons.uvs = flipped(self._rows(b"vt", 2)).take(corners[:, 1] - 1, axis=0, mode="clip")
         if given[2] and self._counts[b"vn"]:

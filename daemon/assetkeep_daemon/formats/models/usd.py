@@ -26,6 +26,9 @@ _LATER_TILES = range(1002, 1101)
 
 
 def inspect(source: Source) -> Inspection:
+    with source.open() as file:
+        if not _is_text(file.read(64)):
+            return Inspection()
     return Inspection(references=list(dict.fromkeys(references(read_model(source)))))
 
 
@@ -61,8 +64,12 @@ def _first_tile(reference: Reference) -> Reference:
     return Reference(reference.target.replace(_TILE, _FIRST_TILE))
 
 
+def _is_text(data: bytes) -> bool:
+    return b"#usda" in data[:64]
+
+
 def _mentions(data: bytes) -> Iterator[Mention]:
-    if data.removeprefix(b"\xef\xbb\xbf").lstrip().startswith(b"#usda"):
+    if _is_text(data):
         for match in _TOKEN.finditer(data):
             if group := match.lastindex:
                 # In `kit.usdz[wood.png]`, the file is the package.
