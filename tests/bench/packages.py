@@ -72,7 +72,7 @@ def _long_gzip(folder, files):
 
     (folder / "part").write_bytes(b"".join(file.read_bytes() for file in files[:200]))
     count = LONG_PACKAGE_BYTES // (folder / "part").stat().st_size
-    with gzip_ng.open(folder / "long.tgz", "wb", 1) as out, tarfile.open(fileobj=out, mode="w") as archive:
+    with gzip_ng.open(folder / "long.tgz", "wb", 2) as out, tarfile.open(fileobj=out, mode="w") as archive:
         for number in range(count):
             archive.add(folder / "part", f"{number}.bin")
             archive.add(files[number], f"{number}.obj")

@@ -82,7 +82,7 @@ class Shelf(NamedTuple):
         return None if size and os.path.getsize(path) != size else path
 
     def keep(self, key: str, fill: Callable[[BinaryIO], object], size: int = 0) -> str:
-        """The file's path. If it is absent or not of the `size` given, one caller fills it while others wait."""
+        """The file's path. If it is absent or of another size, one caller fills it while others wait."""
         if path := self.find(key, size):
             return path
         from filelock import FileLock

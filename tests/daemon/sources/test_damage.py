@@ -3,7 +3,6 @@
 import gzip
 import itertools
 import struct
-import tracemalloc
 import zlib
 
 import pytest
@@ -13,6 +12,7 @@ from hypothesis import strategies as st
 from assetkeep_daemon.sources.packages import list_package
 from assetkeep_shared.errors import Unreadable
 from tests.daemon.sources.samples import BUILDERS, FILES, read, read_all, sample
+from tests.harness.mutation import cleanly
 
 EDITS = st.lists(st.tuples(st.floats(0, 1, exclude_max=True), st.integers(0, 255)), min_size=1, max_size=4)
 NUMBERS = itertools.count()
@@ -27,15 +27,9 @@ def edited(data, edits):
 
 def outcome(saved, name, data):
     package = saved(f"{next(NUMBERS)}{name}", data)
-    tracemalloc.start()
-    try:
+    with cleanly():
         return read_all(package)
-    except Unreadable:
-        return {}
-    finally:
-        peak = tracemalloc.get_traced_memory()[1]
-        tracemalloc.stop()
-        assert peak < 100 << 20
+    return {}
 
 
 @pytest.mark.parametrize("name", BUILDERS)

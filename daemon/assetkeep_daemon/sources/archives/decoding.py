@@ -5,7 +5,7 @@ import lzma
 import struct
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, cast
 
 from zlib_ng import zlib_ng
 
@@ -15,13 +15,14 @@ from assetkeep_shared.errors import Unreadable
 
 # Its decoder cannot be told to stop, and one byte may become 30,000.
 _DEFLATE64_INPUT_BYTES = 2048
+_InflateError = cast(type[Exception], zlib_ng.error)
 
 
 @contextmanager
 def damage_reported() -> Iterator[None]:
     try:
         yield
-    except (EOFError, ValueError, IndexError, struct.error, zlib_ng.error, lzma.LZMAError) as error:
+    except (EOFError, ValueError, IndexError, struct.error, _InflateError, lzma.LZMAError) as error:
         raise Unreadable(DAMAGED) from error
     except OSError as error:
         # The decoders' own complaints carry no number; the system's do.
