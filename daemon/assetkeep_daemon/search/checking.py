@@ -25,20 +25,17 @@ def _contents(mirror: Mirror) -> dict[str, Any]:
         "bundle names": mirror.bundle_names,
         "project names": mirror.project_names,
     }
-    numbers = (
-        mirror.columns | mirror.measures | {"variants": mirror.variants.leader, "looks": mirror.looks.rows}
-    )
+    numbers = mirror.columns | {"variants": mirror.variants.leader}
     return {
         "which assets there are": (mirror.live, mirror.listed),
         "images and animations": (mirror.either_image, mirror.animated, mirror.drawn),
+        "previews": mirror.looks_of(ids).tobytes(),
         "folders": mirror.folders.nodes,
         "bundles": mirror.bundles.nodes,
         "projects": mirror.projects,
         "categories": mirror.category_names,
         **{name: field.postings for name, field in fields.items()},
-        **{
-            name: column[ids].tobytes() for name, column in numbers.items() if name not in ("place", "phrase")
-        },
+        **{name: column[ids].tobytes() for name, column in numbers.items() if name != "place"},
         **{
             f"assets {name.replace('_', ' ')}": postings
             for name, postings in vars(mirror).items()

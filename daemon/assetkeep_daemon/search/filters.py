@@ -7,6 +7,7 @@ from pyroaring import BitMap
 
 from assetkeep_daemon.search.mirror import Mirror
 from assetkeep_daemon.search.postings import Array, as_array, as_bitmap, union
+from assetkeep_daemon.store.labels import key_of
 from assetkeep_shared.operations.finding import Filters
 
 _BOUNDS = {
@@ -37,14 +38,18 @@ class Scope:
         self.visible = mirror.live if filters.extension or extensions else mirror.listed
         self._sets = _sets(mirror, filters)
         for tag in tags:
-            self._sets[f"#{tag}"] = mirror.by_tag[tag.casefold()]
+            self._sets[f"#{tag}"] = mirror.by_tag[key_of(tag)]
         if extensions:
             self._sets[" ".join(f"*.{one}" for one in extensions)] = mirror.by_extension.any_of(extensions)
-        self._bounds = {name: bound for name in _BOUNDS if (bound := getattr(filters, name)) is not None}
+        self._bounds = {}
+        for name, (measure, _) in _BOUNDS.items():
+            if (bound := getattr(filters, name)) is not None:
+                self._sets[name] = mirror.by_measure[measure]
+                self._bounds[name] = min(bound, _LARGEST_BOUND)
 
     @property
     def names(self) -> list[str]:
-        return [*self._sets, *self._bounds]
+        return list(self._sets)
 
     def narrow(self, ids: BitMap, but_for: str = "") -> BitMap:
         ids = self._in_sets(ids, but_for)
@@ -63,9 +68,7 @@ class Scope:
         for name, bound in self._bounds.items():
             if name != but_for:
                 measure, passes = _BOUNDS[name]
-                ids = ids.compress(
-                    passes(self._mirror.measures[measure].take(ids), min(bound, _LARGEST_BOUND))
-                )
+                ids = ids.compress(passes(self._mirror.columns[measure].take(ids), bound))
         return ids
 
 
@@ -80,11 +83,9 @@ def _sets(mirror: Mirror, filters: Filters) -> dict[str, BitMap]:
     if filters.extension:
         sets["extension"] = mirror.by_extension[filters.extension.rpartition(".")[2].lower()]
     if filters.tags:
-        sets["tags"] = BitMap.intersection(
-            mirror.live, *(mirror.by_tag[tag.casefold()] for tag in filters.tags)
-        )
+        sets["tags"] = BitMap.intersection(mirror.live, *(mirror.by_tag[key_of(tag)] for tag in filters.tags))
     if filters.any_tags:
-        sets["any_tags"] = mirror.by_tag.any_of(tag.casefold() for tag in filters.any_tags)
+        sets["any_tags"] = mirror.by_tag.any_of(key_of(tag) for tag in filters.any_tags)
     if filters.untagged:
         sets["untagged"] = mirror.live - union(list(mirror.by_tag.values()))
     if filters.category_id:

@@ -7,6 +7,7 @@ from pyroaring import BitMap
 
 from assetkeep_daemon.search.mirror import Mirror
 from assetkeep_daemon.store import index_rows as rows
+from assetkeep_daemon.store import labels
 from assetkeep_daemon.store.changes import Changes
 from assetkeep_daemon.store.database import Queries
 
@@ -81,7 +82,7 @@ def _follow_containers(
         with lock:
             mirror.set_projects(list(changes.projects), projects)
     if changes.categories:
-        categories = rows.categories(queries)
+        categories = labels.categories(queries)
         with lock:
             mirror.category_names = categories
     return unsettled

@@ -1,6 +1,5 @@
 """The one door to search: every search, listing and count, always in step with the store."""
 
-import pickle
 import threading
 import time
 from collections.abc import Callable, Iterable
@@ -226,7 +225,6 @@ class Index:
         if self._changed_at is None:
             return
         self._changed_at = None
-        with self._lock:
-            self._mirror.names.settle()
-            data = pickle.dumps(self._mirror, pickle.HIGHEST_PROTOCOL)
-        snapshot.save(self._file, snapshot.stamp(self._store.revision()), data)
+        # Only a write changes the mirror once its names are ranked, so searches go on meanwhile.
+        self._mirror.names.ranks()
+        snapshot.save(self._file, snapshot.stamp(self._store.revision()), self._mirror)

@@ -12,7 +12,7 @@ from assetkeep_daemon.search.postings import Array, as_array, as_bitmap, page_of
 
 _SHORTLIST = 2000
 _FOR_EACH_WORD = 100
-_UNLIKE_LOOKS = 0.6
+_UNLIKE_LOOKS = 0.5
 """What two pictures score that merely have the same background and a subject in the middle."""
 _LEAST = 0.2
 
@@ -27,8 +27,8 @@ def copies_of(mirror: Mirror, one: int) -> BitMap:
 def alike(mirror: Mirror, lexicon: Lexicon | None, one: int, within: BitMap) -> tuple[Array, Array]:
     """Ids, and scores from 0 to 1."""
     columns = mirror.columns
-    phrase = mirror.names.phrases.texts[columns["phrase"][one]]
-    look = mirror.looks.rows[one]
+    phrase = mirror.names.phrases[mirror.names.phrase_of(np.array([one])).item()]
+    look = mirror.looks_of(np.array([one]))[0]
     file_type = columns["file_type"][one]
     candidates = BitMap()
     for word in phrase.split():
@@ -42,7 +42,7 @@ def alike(mirror: Mirror, lexicon: Lexicon | None, one: int, within: BitMap) -> 
         near = mirror.looks.shortlist(look.astype(np.float32), as_array((drawn & kin) or drawn), _SHORTLIST)
         candidates |= as_bitmap(near[page_of(-likeness(mirror.looks.rows[near], look.tobytes()), 0, 200)])
     ids = as_array(candidates)
-    by_look = (likeness(mirror.looks.rows[ids], look.tobytes()) - _UNLIKE_LOOKS).clip(0) / (1 - _UNLIKE_LOOKS)
+    by_look = (likeness(mirror.looks_of(ids), look.tobytes()) - _UNLIKE_LOOKS).clip(0) / (1 - _UNLIKE_LOOKS)
     # A waveform says little of a sound.
     share = 0 if not look.any() else 0.15 if FILE_TYPES[file_type] == "audio" else 0.5
     scores = share * by_look**2 + (1 - share) * _by_name(mirror, lexicon, phrase, ids)
@@ -52,7 +52,7 @@ def alike(mirror: Mirror, lexicon: Lexicon | None, one: int, within: BitMap) -> 
 
 
 def _by_name(mirror: Mirror, lexicon: Lexicon | None, phrase: str, ids: Array) -> Array:
-    numbers, rows = np.unique(mirror.columns["phrase"].take(ids), return_inverse=True)
+    numbers, rows = np.unique(mirror.names.phrase_of(ids), return_inverse=True)
     phrases, words = mirror.names.phrases.of(numbers), set(phrase.split())
     others = [set(other.split()) for other in phrases]
     scores = np.array([len(words & other) / (len(words) * len(other) or 1) ** 0.5 for other in others])

@@ -18,7 +18,7 @@ from assetkeep_daemon.search.matching import (
     Term,
 )
 from assetkeep_daemon.search.mirror import Mirror
-from assetkeep_daemon.search.postings import Array, as_array, as_bitmap, page_of, union
+from assetkeep_daemon.search.postings import Array, as_array, as_bitmap, page_of, positions, union
 from assetkeep_daemon.search.vectors import unit
 
 # Cosines. Words that have nothing to do with each other stay below about 0.25.
@@ -70,9 +70,9 @@ class Meaning:
         scores = self._scores(ids, whole, related, words)
         if len(words) > 1:
             for (term, _), covered in zip(subject, covering, strict=True):
-                scores[_among(ids, covered)] += 0.05 / len(words)
-                scores[_among(ids, term.anywhere)] += 0.05 / len(words)
-            scores[_among(ids, complete)] += 0.05
+                scores[positions(ids, covered)] += 0.05 / len(words)
+                scores[positions(ids, term.anywhere)] += 0.05 / len(words)
+            scores[positions(ids, complete)] += 0.05
         return ids, scores
 
     def named_like(self, phrase: str) -> Array:
@@ -130,7 +130,7 @@ class Meaning:
     def _scores(self, ids: Array, vector: Array, related: dict[str, list[Find]], typed: list[str]) -> Array:
         if not len(ids):
             return np.zeros(0)
-        phrases, rows = np.unique(self._mirror.columns["phrase"].take(ids), return_inverse=True)
+        phrases, rows = np.unique(self._mirror.names.phrase_of(ids), return_inverse=True)
         names = [
             list(dict.fromkeys(phrase.split())) or [""] for phrase in self._mirror.names.phrases.of(phrases)
         ]
@@ -151,8 +151,3 @@ class Meaning:
                     )
         scores: Array = np.maximum(by_name, elsewhere) + 0.1 * np.minimum(by_name, elsewhere)
         return scores
-
-
-def _among(ids: Array, members: BitMap) -> Array:
-    """The positions, in ascending `ids`, of those that are members."""
-    return ids.searchsorted(as_array(as_bitmap(ids) & members))

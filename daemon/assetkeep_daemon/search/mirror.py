@@ -14,16 +14,16 @@ from assetkeep_daemon.render.looks import LOOK_BYTES
 from assetkeep_daemon.search.names import Names
 from assetkeep_daemon.search.postings import (
     Array,
-    Interned,
     Key,
     Postings,
-    TextField,
     as_array,
     as_bitmap,
     grouped,
     grown,
+    positions,
     union,
 )
+from assetkeep_daemon.search.texts import Interned, TextField
 from assetkeep_daemon.search.trees import Tree, place_of
 from assetkeep_daemon.search.variants import PREFERRED, Variants
 from assetkeep_daemon.search.vectors import Vectors
@@ -38,18 +38,17 @@ _TYPE_NUMBER: dict[str, int] = {name: number for number, name in enumerate(FILE_
 FAMILY = np.array([_TYPE_NUMBER["texture" if name == "sprite" else name] for name in FILE_TYPES], np.uint8)
 _SELDOM_MEANT = {"material": 3, "scene": 3, "script": 10, "document": 20, "other": 20}
 _TYPE_COST = np.array([_SELDOM_MEANT.get(name, 0 if name == "model" else 1) for name in FILE_TYPES], np.uint8)
+_MEASURES = ("triangles", "pixels", "seconds")
 _COLUMNS = {
     "folder": np.uint32,
     "bundle": np.uint32,
     "place": np.uint32,
-    "phrase": np.uint32,
     "size": np.int64,
     "modified": np.int64,
     "digest": np.int64,
     "file_type": np.uint8,
     "cost": np.uint8,
-}
-MEASURES = ("triangles", "pixels", "seconds")
+} | dict.fromkeys(_MEASURES, np.float32)
 
 
 class Mirror:
@@ -58,7 +57,6 @@ class Mirror:
     def __init__(self) -> None:
         self.live, self.listed, self.either_image, self.animated = BitMap(), BitMap(), BitMap(), BitMap()
         self.columns: dict[str, Array] = {name: np.zeros(1, kind) for name, kind in _COLUMNS.items()}
-        self.measures: dict[str, Array] = {name: np.full(1, np.nan, np.float32) for name in MEASURES}
         self.looks = Vectors(LOOK_BYTES, scale=1)
         self.drawn = BitMap()
         self.names = Names()
@@ -86,16 +84,23 @@ class Mirror:
         self.by_colour: Postings[str] = Postings()
         self.by_main_colour: Postings[str] = Postings()
         self.by_tag: Postings[str] = Postings()
+        self.by_measure: Postings[str] = Postings()
 
     def in_project(self, project: int) -> BitMap:
         assets, bundles = self.projects.get(project, (BitMap(), []))
         return (assets & self.live) | self.beneath.any_of(bundles)
 
+    def looks_of(self, ids: Array) -> Array:
+        """For ascending ids. Zeros where there is no preview."""
+        looks, drawn = np.zeros((len(ids), LOOK_BYTES), np.int8), positions(ids, self.drawn)
+        looks[drawn] = self.looks.rows[ids[drawn]]
+        return looks
+
     def set_folders(self, ids: Iterable[int], folders: dict[int, rows.Folder]) -> BitMap:
         """Returns the assets whose rows must be set again."""
         altered = self.folders.altered(ids, folders)
         old = self.folders.descendants(altered) & self.folders.nodes.keys()
-        places = {self.places.numbers.get(place_of(self.folders.nodes[one]), 0) for one in old}
+        places = self.places.number([place_of(self.folders.nodes[one]) for one in old]).tolist()
         self.folders.update(altered, folders)
         nearby = as_array(self.by_place.any_of(places))
         return as_bitmap(nearby[np.isin(self.columns["folder"][nearby], list(old))])
@@ -129,7 +134,6 @@ class Mirror:
         columns["size"][ids], columns["modified"][ids] = files.sizes, files.times
         self.live.update(files.ids)
         self.vocabulary.add(self.names.assign(ids, files.names))
-        columns["phrase"][ids] = self.names.phrase[self.names.stems.column[ids]]
         self._enter_folders(ids)
         self._classify_by_name(ids)
         self.listed -= as_bitmap(ids[np.array(files.opened, bool)])
@@ -171,8 +175,7 @@ class Mirror:
         self.either_image = (self.either_image - members) | as_bitmap(ids[either])
         self.animated = (self.animated - members) | as_bitmap(ids[np.array(found.animated, bool)])
         self.columns["digest"][ids] = found.digests
-        for name, column in self.measures.items():
-            column[ids] = np.array(getattr(found, name), float)
+        self._set_measures(ids, found)
         _replace(self.by_class, members, grouped(found.asset_classes, found.ids))
         _replace(self.by_licence, members, grouped(found.licences, found.ids))
         self._set_colours(members, grouped(found.colours, found.ids))
@@ -182,11 +185,7 @@ class Mirror:
 
     def _make_room(self, length: int) -> None:
         self.columns = {name: grown(column, length) for name, column in self.columns.items()}
-        self.measures = {name: grown(column, length, np.nan) for name, column in self.measures.items()}
         self.variants.make_room(length)
-        self.looks.make_room(length)
-        for field in (self.notes, self.embedded):
-            field.column = grown(field.column, length)
 
     def _remove(self, gone: BitMap) -> None:
         ids = as_array(gone)
@@ -194,7 +193,7 @@ class Mirror:
             members.difference_update(gone)
         for postings in (
             *(self.by_extension, self.by_type, self.by_class, self.by_ecosystem, self.by_licence),
-            *(self.by_colour, self.by_main_colour, self.by_tag, self.by_category),
+            *(self.by_colour, self.by_main_colour, self.by_tag, self.by_category, self.by_measure),
         ):
             postings.forget(gone)
         self._leave_bundles(ids)
@@ -202,18 +201,19 @@ class Mirror:
         self._regroup(ids)
         for field in (self.names.stems, self.paths, self.notes, self.embedded):
             field.assign(ids, [""] * len(ids))
-        self.columns["digest"][ids] = self.looks.rows[ids] = 0
-        for column in self.measures.values():
-            column[ids] = np.nan
+        for name in ("digest", *_MEASURES):
+            self.columns[name][ids] = 0
 
     def _format(self, suffix: int) -> tuple[str, Format]:
-        extension = self.names.suffixes.texts[suffix].rpartition(".")[2].lower()
+        extension = self.names.suffixes[suffix].rpartition(".")[2].lower()
         return extension, BY_EXTENSION.get(extension, UNKNOWN)
 
     def _enter_folders(self, ids: Array) -> None:
-        for one, members in grouped(self.columns["folder"][ids].tolist(), ids.tolist()).items():
-            folder = self.folders.nodes[one]
-            self.columns["place"][members] = place = self.places.number([place_of(folder)]).item()
+        by_folder = grouped(self.columns["folder"][ids].tolist(), ids.tolist())
+        folders = [self.folders.nodes[one] for one in by_folder]
+        places = self.places.number(list(map(place_of, folders))).tolist()
+        for folder, place, members in zip(folders, places, by_folder.values(), strict=True):
+            self.columns["place"][members] = place
             self.by_place.add({place: members})
             self.by_ecosystem.add({folder.ecosystem: members})
 
@@ -244,10 +244,17 @@ class Mirror:
             self.by_colour.add(dict.fromkeys(palette.split(), ids))
             self.by_main_colour.add(dict.fromkeys(palette.split()[:1], ids))
 
+    def _set_measures(self, ids: Array, found: rows.Readings) -> None:
+        self.by_measure.forget(as_bitmap(ids))
+        for name in _MEASURES:
+            values = np.array(getattr(found, name), float)
+            self.columns[name][ids] = np.nan_to_num(values).clip(0, np.finfo(np.float32).max)
+            if known := ids[~np.isnan(values)].tolist():
+                self.by_measure.add({name: known})
+
     def _set_looks(self, ids: Array, looks: list[str]) -> None:
         drawn = np.array([len(look) == 2 * LOOK_BYTES for look in looks], bool)
         self.drawn = (self.drawn - as_bitmap(ids)) | as_bitmap(ids[drawn])
-        self.looks.rows[ids] = 0
         data = bytes.fromhex("".join(compress(looks, drawn)))
         self.looks.put(ids[drawn], np.frombuffer(data, np.int8).reshape(-1, LOOK_BYTES).astype(np.float32))
 

@@ -9,7 +9,8 @@ from xxhash import xxh3_64_intdigest
 
 from assetkeep_daemon.formats.base import Trait
 from assetkeep_daemon.formats.registry import BY_EXTENSION, UNKNOWN
-from assetkeep_daemon.search.postings import Array, Interned, TextField, grown
+from assetkeep_daemon.search.postings import Array, grown
+from assetkeep_daemon.search.texts import Interned, TextField, Texts
 from assetkeep_daemon.search.words import folded, spaced
 
 # Numbers, lone letters, compass points and engines' prefixes tell the members of a series apart, and no more.
@@ -47,11 +48,8 @@ class Names:
         self.phrase: Array = np.zeros(1, np.uint32)
         self.spelling: Array = np.zeros(1, np.uint64)
         self.cost: Array = np.zeros(1, np.uint8)
-        self._starts: Array = np.zeros(2, np.uint32)
-        self._folded = bytearray(b"/")
-        self._starts[1] = 1
-        self._sorted: Array = np.zeros(1, np.uint32)
-        self._rank: Array = np.zeros(1, np.uint32)
+        self._folded = Texts()
+        self._alphabet: tuple[Array, Array] = np.zeros(1, np.uint32), np.zeros(1, np.uint32)
 
     def assign(self, ids: Array, names: Sequence[str]) -> Iterable[str]:
         """Returns their words."""
@@ -65,79 +63,65 @@ class Names:
         return words
 
     def sort_keys(self, ids: Array) -> Array:
-        self.settle()
-        suffixes = np.unique([folded(suffix) for suffix in self.suffixes.texts], return_inverse=True)[1]
+        ranks = self.ranks()
+        suffixes = np.unique([folded(suffix) for suffix in self.suffixes.all()], return_inverse=True)[1]
         # Narrow keys are much quicker to select from.
-        width = np.min_scalar_type(len(self._rank) * len(suffixes) + 0xFFFF)
-        keys: Array = self._rank.astype(width, copy=False).take(self.stems.column.take(ids))
+        width = np.min_scalar_type(len(ranks) * len(suffixes) + 0xFFFF)
+        keys: Array = ranks.astype(width, copy=False).take(self.stems.column.take(ids))
         keys *= len(suffixes)
         keys += suffixes.astype(width).take(self.suffix.take(ids))
         return keys
 
-    def settle(self) -> None:
-        """Gives new stems their places in the alphabet. An import does not wait for this."""
-        texts = self.stems.texts.texts
-        if len(self._sorted) == len(texts):
-            return
-
-        def key(stem: int) -> str:
-            return folded(texts[stem]) + "."
-
-        if len(texts) > len(self._sorted) * 1.1:
-            self._sorted = np.array(sorted(range(len(texts)), key=key), np.uint32)
+    def ranks(self) -> Array:
+        """The place of each stem in the alphabet. New ones get theirs here, so an import never waits."""
+        texts, (order, ranks) = self._folded, self._alphabet
+        if len(order) == len(texts):
+            return ranks
+        keys = [text + "." for text in texts.of(np.arange(len(order), len(texts)))]
+        new = sorted(range(len(keys)), key=keys.__getitem__)
+        if len(new) * 30 < len(order):
+            places = [bisect(order.data, keys[one], key=lambda stem: texts[stem] + ".") for one in new]
+            order = np.insert(order, places, np.add(new, len(order)))
         else:
-            new = sorted(range(len(self._sorted), len(texts)), key=key)
-            places = [bisect(self._sorted.data, key(stem), key=key) for stem in new]
-            self._sorted = np.insert(self._sorted, places, new)
-        spellings = self.spelling[self._sorted]
-        self._rank = np.zeros(len(texts), np.uint32)
-        self._rank[self._sorted[1:]] = np.cumsum(spellings[1:] != spellings[:-1])
+            # Two sorted runs, which sorting only has to merge.
+            keys = [text + "." for text in texts.of(order)] + [keys[one] for one in new]
+            order = np.append(order, np.add(new, len(order))).astype(np.uint32)
+            order = order[sorted(range(len(keys)), key=keys.__getitem__)]
+        spellings = self.spelling[order]
+        ranks = np.zeros(len(texts), np.uint32)
+        ranks[order[1:]] = np.cumsum(spellings[1:] != spellings[:-1])
+        self._alphabet = order, ranks
+        return ranks
+
+    def phrase_of(self, ids: Array) -> Array:
+        return self.phrase.take(self.stems.column.take(ids))
 
     def containing(self, ids: Array, part: str) -> Array:
         """Those of `ids` that have `part` in their names."""
-        part = folded(part)
-        if "/" in part:
-            return ids[:0]
-        suffixes = [folded(suffix) for suffix in self.suffixes.texts]
-        stems = self.stems.column.take(ids)
-        found = self._stems_with(part).take(stems)
+        part, stems = folded(part), self.stems.column.take(ids)
+        suffixes = list(map(folded, self.suffixes.all()))
+        found = self._folded.having(part).take(stems)
         if any(inside := [part in suffix for suffix in suffixes]):
             found |= np.take(inside, self.suffix.take(ids))
         for dot in [place for place, letter in enumerate(part) if letter == "." and place]:
             if any(follows := [suffix.startswith(part[dot:]) for suffix in suffixes]):
-                found |= self._stems_with(part[:dot] + "/").take(stems) & np.take(
-                    follows, self.suffix.take(ids)
-                )
+                leads = self._folded.having(part[:dot], at_end=True)
+                found |= leads.take(stems) & np.take(follows, self.suffix.take(ids))
         return ids.compress(found)
 
-    def _stems_with(self, part: str) -> Array:
-        wanted, text = part.encode(errors="replace"), np.frombuffer(self._folded, np.uint8)
-        starts = self._starts[: len(self.stems.texts)]
-        begins = text == wanted[0]
-        if len(wanted) > 1:
-            begins[:-1] &= text[1:] == wanted[1]
-        places = np.flatnonzero(begins)
-        for step, byte in enumerate(wanted[2:], 2):
-            places = places[text.take(places + step, mode="clip") == byte]
-        found = np.zeros(len(starts), bool)
-        found[starts.searchsorted(places.astype(np.uint32), side="right") - 1] = True
-        return found
-
     def _describe(self, first: int) -> None:
-        stems = self.stems.texts.texts[first:]
-        end = first + len(stems)
+        end = len(self.stems.texts)
+        stems = self.stems.texts.of(np.arange(first, end))
         lines = spaced(stems)
         phrases = [" ".join(line.split()) for line in _SERIAL.sub("", "\0".join(lines)).split("\0")]
-        spellings = [folded(stem).encode() + b"/" for stem in stems]
+        spellings = list(map(folded, stems))
+        self._folded.extend(spellings)
         self.phrase, self.spelling, self.cost = (
-            grown(c, end) for c in (self.phrase, self.spelling, self.cost)
+            grown(column, end) for column in (self.phrase, self.spelling, self.cost)
         )
         self.phrase[first:end] = self.phrases.number(phrases)
-        self.spelling[first:end] = list(map(xxh3_64_intdigest, spellings))
+        self.spelling[first:end] = list(map(xxh3_64_intdigest, map(str.encode, spellings)))
         self.cost[first:end] = list(map(_cost, lines, phrases))
-        self._starts = grown(self._starts, end + 1)
-        self._starts[first + 1 : end + 1] = len(self._folded) + np.cumsum(list(map(len, spellings)))
-        self._folded += b"".join(spellings)
 
 
 def _cost(line: str, phrase: str) -> int:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, Protocol
 
+import numpy as np
 from pyroaring import BitMap
 
 from assetkeep_daemon.search.matching import NOWHERE, Term
@@ -70,9 +71,9 @@ class ByName(Equals):
 
 def spread(mirror: Mirror, ids: list[int], costs: list[float]) -> list[int]:
     """By cost, which grows for each earlier hit of the same series, and leaps for a copy of one."""
-    phrases, places, digests = (
-        mirror.columns[name].take(ids).tolist() for name in ("phrase", "place", "digest")
-    )
+    rows = np.array(ids, np.intp)
+    phrases = mirror.names.phrase_of(rows).tolist()
+    places, digests = mirror.columns["place"][rows].tolist(), mirror.columns["digest"][rows].tolist()
     repeats: dict[tuple[int, int], int] = {}
     seen = set()
     for row, series in enumerate(zip(phrases, places, strict=True)):

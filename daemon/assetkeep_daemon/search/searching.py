@@ -13,9 +13,10 @@ from assetkeep_daemon.search.likeness import alike, copies_of
 from assetkeep_daemon.search.matching import Matcher, Term
 from assetkeep_daemon.search.meaning import CLOSE, RELATED, Meaning
 from assetkeep_daemon.search.mirror import Mirror
-from assetkeep_daemon.search.postings import NOTHING, Array, TextField, as_array, as_bitmap, page_of
+from assetkeep_daemon.search.postings import NOTHING, Array, as_array, as_bitmap, page_of
 from assetkeep_daemon.search.query import Query
 from assetkeep_daemon.search.ranking import Band, ByName, Equals, Hit, Ordered, bands_of, page_from, spread
+from assetkeep_daemon.search.texts import TextField
 from assetkeep_shared.errors import AssetkeepError
 from assetkeep_shared.operations.finding import Facets, Search
 from assetkeep_shared.text import counted, plain
@@ -167,7 +168,7 @@ class Searching:
         if not sets or not all(sets):
             return []
         ids = as_array(BitMap.intersection(sets[0], *sets))
-        found: list[int] = ids[page_of(names.lengths(ids), 0, NAMED_CONTAINERS)].tolist()
+        found: list[int] = ids[page_of(names.texts.lengths(names.column[ids]), 0, NAMED_CONTAINERS)].tolist()
         return found
 
     def _hint(self) -> str | None:

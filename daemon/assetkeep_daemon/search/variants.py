@@ -31,11 +31,10 @@ class Variants:
         self.next: Array = np.zeros(1, np.uint32)
         self.preference: Array = np.zeros(1, np.uint8)
         self.followers = BitMap()
-        self._marks: Array = np.zeros(1, bool)
 
     def make_room(self, length: int) -> None:
-        self.leader, self.next, self.preference, self._marks = (
-            grown(column, length) for column in (self.leader, self.next, self.preference, self._marks)
+        self.leader, self.next, self.preference = (
+            grown(column, length) for column in (self.leader, self.next, self.preference)
         )
 
     def separate(self, ids: Array) -> None:
@@ -62,17 +61,14 @@ class Variants:
 
     def one_of_each(self, hits: BitMap) -> BitMap:
         """Of each group, the most preferred member that is a hit."""
-        if not hits.intersect(self.followers):
+        followers = hits & self.followers
+        if not followers:
             return hits
-        leaders = hits - self.followers
-        followers, marked = as_array(hits & self.followers), as_array(leaders).astype(np.intp)
-        self._marks[marked] = True
-        led = self._marks.take(self.leader.take(followers))
-        self._marks[marked] = False
-        if not led.all():
-            strays = followers[~led]
-            keys = self.leader.take(strays).astype(np.uint64) << 8 | self.preference.take(strays)
-            order = keys.argsort(kind="stable")
-            groups = keys[order] >> 8
-            leaders |= as_bitmap(strays[order[np.concatenate(([True], groups[1:] != groups[:-1]))]])
+        leaders, ids = hits - followers, as_array(followers)
+        groups = self.leader.take(ids)
+        if leaderless := as_bitmap(groups) - leaders:
+            strays = np.flatnonzero(np.isin(groups, as_array(leaderless), kind="table"))
+            keys = groups[strays].astype(np.uint64) << 8 | self.preference.take(ids[strays])
+            strays = strays[keys.argsort(kind="stable")]
+            leaders |= as_bitmap(ids[strays[np.diff(groups[strays], prepend=0) != 0]])
         return leaders

@@ -19,13 +19,11 @@ class Vectors:
         self._scale = scale
         self._sketches: list[Array] = [np.zeros(0, np.uint64) for _ in range(max(2, -(-width // 64)))]
 
-    def make_room(self, length: int) -> None:
-        self.rows = grown(self.rows, length)
-        self._sketches = [grown(column, length) for column in self._sketches]
-
     def put(self, rows: Array, vectors: Array) -> None:
-        self.make_room(int(rows.max(initial=0)) + 1)
+        length = int(rows.max(initial=0)) + 1
+        self.rows = grown(self.rows, length)
         self.rows[rows] = np.clip(np.rint(vectors * self._scale), -127, 127)
+        self._sketches = [grown(column, length) for column in self._sketches]
         for column, bits in zip(self._sketches, self._sketch(vectors).T, strict=True):
             column[rows] = bits
 

@@ -7,7 +7,7 @@ from assetkeep_daemon.search.words import singulars
 
 LONGEST_WORD = 32
 """A longer one is found only when it is typed exactly."""
-SHORTEST_PART = 4
+SHORTEST_PART, _LONGEST_FRONT = 4, 9
 
 
 class Vocabulary:
@@ -18,7 +18,7 @@ class Vocabulary:
         self.words: list[str] = []
         self._by_start: dict[tuple[str, int], list[str]] = defaultdict(list)
         self._by_end: dict[tuple[str, int], list[str]] = defaultdict(list)
-        self._long_by_end: dict[str, list[str]] = defaultdict(list)
+        self._by_tail: dict[str, list[str]] = defaultdict(list)
 
     def add(self, words: Iterable[str]) -> None:
         for word in words:
@@ -28,8 +28,8 @@ class Vocabulary:
             self.words.append(word)
             self._by_start[word[0], len(word)].append(word)
             self._by_end[word[-2:], len(word)].append(word)
-            if len(word) >= 2 * SHORTEST_PART:
-                self._long_by_end[word[-SHORTEST_PART:]].append(word)
+            for cut in range(SHORTEST_PART, min(len(word) - SHORTEST_PART, _LONGEST_FRONT) + 1):
+                self._by_tail[word[cut:]].append(word)
 
     def starting(self, prefix: str) -> list[str]:
         longer = (
@@ -39,9 +39,7 @@ class Vocabulary:
 
     def ending(self, tail: str) -> list[str]:
         """Words that may be compounds of another word and this one."""
-        least = len(tail) + SHORTEST_PART
-        alike = self._long_by_end.get(tail[-SHORTEST_PART:], ())
-        return [word for word in alike if word.endswith(tail) and len(word) >= least]
+        return self._by_tail.get(tail, [])
 
     def near(self, typed: str) -> dict[str, int]:
         """Words within a slip or two of this one, with the number of slips."""

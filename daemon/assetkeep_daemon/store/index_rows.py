@@ -129,10 +129,6 @@ def projects(queries: Queries, ids: Iterable[int]) -> dict[int, Project]:
     return dict(zip(found, map(Project, *columns), strict=True))
 
 
-def categories(queries: Queries) -> dict[int, str]:
-    return dict(queries.rows("SELECT id, name FROM categories"))
-
-
 def previews(queries: Queries, ids: Iterable[int]) -> list[tuple[int, bytes]]:
     return queries.rows(f"SELECT asset_id, image FROM previews WHERE asset_id IN {IDS}", listed(ids))
 

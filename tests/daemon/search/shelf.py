@@ -3,9 +3,18 @@
 import json
 
 from assetkeep_daemon.search.index import Index
+from assetkeep_daemon.search.postings import grouped
+from assetkeep_daemon.store import labels
+from assetkeep_daemon.store.database import IDS, listed
 from assetkeep_shared.operations.finding import ListAssets, Search
 
 TOP = "/home/someone/downloads"
+
+
+def _inspection(asset_id, **columns):
+    numbers = dict.fromkeys(("size", "mtime_ns", "version", "digest", "either_image"), 0)
+    texts = dict.fromkeys(("file_type", "asset_class", "text", "refs", "uid", "problem"), "")
+    return {"asset_id": asset_id, "facts": "{}"} | numbers | texts | columns
 
 
 class Shelf:
@@ -53,23 +62,37 @@ class Shelf:
         with self.store.writing() as writing:
             writing.run("DELETE FROM asset_tags WHERE asset_id = ?", self.ids[path])
             writing.insert(
-                "INSERT INTO asset_tags", [(self.ids[path], name.casefold(), name) for name in names]
+                "INSERT INTO asset_tags", [(self.ids[path], labels.key_of(name), name) for name in names]
             )
             writing.changes.tagged.add(self.ids[path])
 
     def read(self, path, file_type, facts=None, preview=None, **columns):
-        row = dict.fromkeys(("size", "mtime_ns", "version", "digest", "either_image"), 0)
-        row |= dict.fromkeys(("asset_class", "text", "refs", "uid", "problem"), "")
-        row |= {
-            "asset_id": self.ids[path],
-            "file_type": file_type,
-            "facts": json.dumps(facts or {}),
-        } | columns
+        row = _inspection(self.ids[path], file_type=file_type, facts=json.dumps(facts or {}), **columns)
         with self.store.writing_readings() as writing:
             writing.insert(f"REPLACE INTO inspections ({', '.join(row)})", [list(row.values())])
             if preview:
                 writing.insert("REPLACE INTO previews", [(self.ids[path], preview)])
             writing.changes.read.add(self.ids[path])
+
+    def label(self, entries):
+        """Gives many assets, by id, the `file_type`, `asset_class`, `category` and `tag` of their entries."""
+        with self.store.writing() as writing:
+            for category, ids in grouped((entry.category for entry in entries.values()), entries).items():
+                if category:
+                    number = labels.add_category(writing, category)
+                    writing.run(f"UPDATE assets SET category_id = ? WHERE id IN {IDS}", number, listed(ids))
+                    writing.changes.categories.add(number)
+                    writing.changes.organised.update(ids)
+            tags = [(one, entry.tag, entry.tag) for one, entry in entries.items() if entry.tag]
+            writing.insert("INSERT INTO asset_tags", tags)
+            writing.changes.tagged.update(one for one, *_ in tags)
+        rows = [
+            list(_inspection(one, file_type=entry.file_type, asset_class=entry.asset_class).values())
+            for one, entry in entries.items()
+        ]
+        with self.store.writing_readings() as writing:
+            writing.insert(f"INSERT INTO inspections ({', '.join(_inspection(0))})", rows)
+            writing.changes.read.update(entries)
 
     def search(self, query="", **options):
         return self.index.search(Search(query=query, **options))
