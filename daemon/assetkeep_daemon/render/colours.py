@@ -5,28 +5,29 @@ from typing import get_args
 import numpy as np
 from numpy.typing import NDArray
 
+from assetkeep_daemon.render.looks import colour_numbers
 from assetkeep_shared.operations.shapes import Colour
 
 NAMES: tuple[Colour, ...] = get_args(Colour)
 _MOST = 3
 _LEAST_SHARE = 0.17
 # A grey ship with red wings is "the red one", and an outline does not make a sprite black.
-_NOTICE = np.array([{"black": 0.3, "grey": 0.4, "white": 0.4}.get(name, 1.0) for name in NAMES])
+_NOTICE = {"black": 0.3, "grey": 0.4, "white": 0.4}
 
 
 def main_colours(pixels: NDArray[np.uint8]) -> list[Colour]:
     """Of the RGBA pixels that `looks.subject` gives, commonest first."""
-    coarse = pixels >> 3
-    names = _NAME_OF[coarse[..., 0], coarse[..., 1], coarse[..., 2]]
-    amounts = np.bincount(names.ravel(), pixels[..., 3].ravel(), len(NAMES))
-    noticed = amounts * _NOTICE
-    least = min(noticed.sum() * _LEAST_SHARE, noticed.max())
-    return [NAMES[name] for name in (-amounts).argsort() if noticed[name] >= least > 0][:_MOST]
+    names = _NAME_OF.take(colour_numbers(pixels, 5))
+    amounts = dict(zip(NAMES, np.bincount(names, pixels[..., 3].ravel(), len(NAMES)).tolist(), strict=True))
+    noticed = {name: amount * _NOTICE.get(name, 1) for name, amount in amounts.items() if amount}
+    least = min(sum(noticed.values()) * _LEAST_SHARE, max(noticed.values(), default=0))
+    main = [name for name, amount in noticed.items() if amount >= least]
+    return sorted(main, key=amounts.__getitem__, reverse=True)[:_MOST]
 
 
 def _name_table() -> NDArray[np.uint8]:
     levels = np.linspace(0, 1, 32, dtype=np.float32)
-    red, green, blue = np.meshgrid(levels, levels, levels, indexing="ij")
+    blue, green, red = np.meshgrid(levels, levels, levels, indexing="ij")
     value = np.maximum(np.maximum(red, green), blue)
     chroma = value - np.minimum(np.minimum(red, green), blue)
     saturation = chroma / np.maximum(value, 0.01)

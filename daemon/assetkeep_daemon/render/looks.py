@@ -2,7 +2,7 @@
 
 import math
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +16,7 @@ _UNIT = 127
 _BATCH = 4096
 _NEAREST = 0
 _WAVES = np.cos(np.outer(np.arange(5), np.arange(_SIDE) + 0.5) * np.pi / _SIDE).astype(np.float32) / _SIDE
-_LIGHTNESS = np.array([0.3, 0.59, 0.11], np.float32) / 255
+_COVER_AND_LIGHT = np.array([[0, 0, 0, 1], [0.3, 0.59, 0.11, 0]], np.float32) / 255
 
 
 def likeness(looks: NDArray[np.int8], look: bytes) -> NDArray[np.float32]:
@@ -45,46 +45,48 @@ def subject(picture: "Image") -> NDArray[np.uint8]:
 
 
 def _clear_background(pixels: NDArray[np.uint8]) -> None:
-    corners = pixels[[0, 0, -1, -1], [0, -1, 0, -1]].astype(np.int16)
-    plain = np.abs(pixels - np.sort(corners, axis=0)[1]).sum(axis=2) < 18
+    corners = [pixels[y, x].tolist() for y in (0, -1) for x in (0, -1)]
+    close = np.abs(pixels - np.array(sorted(corners)[1], np.int16)) < 8
+    plain = close.view("<u4")[..., 0] == 0x01010101
     edge = np.concatenate((plain[0], plain[-1], plain[:, 0], plain[:, -1]))
-    if edge.mean() > 0.55 and 0.25 < plain.mean() < 0.96:
-        pixels[plain, 3] = 0
+    if np.count_nonzero(edge) > 0.55 * edge.size and 0.25 < np.count_nonzero(plain) / plain.size < 0.96:
+        pixels[..., 3] *= ~plain
+
+
+def colour_numbers(pixels: NDArray[np.uint8], bits: int) -> NDArray[np.uint32]:
+    """Each pixel's place in a table of all colours of so many bits a channel, with red varying fastest."""
+    coarse, mask = pixels.view("<u4").ravel() >> (8 - bits), 2**bits - 1
+    return coarse & mask | coarse >> (8 - bits) & mask << bits | coarse >> (16 - 2 * bits) & mask << 2 * bits
 
 
 def look_of(pixels: NDArray[np.uint8]) -> bytes:
     """Of the pixels that `subject` gives. Empty where there is nothing to see."""
-    cover = pixels[..., 3].astype(np.float32) / 255
+    cover, light = _COVER_AND_LIGHT @ pixels.reshape(-1, 4).astype(np.float32).T
     area = float(cover.sum())
     if not area:
         return b""
-    light = pixels[..., :3] @ _LIGHTNESS
-    shading = (light - np.vdot(light, cover) / area) * cover
-    coarse = pixels >> 4
-    palette = np.sqrt(
-        cover.ravel()
-        @ _nearness()[coarse[..., 0], coarse[..., 1], coarse[..., 2]].reshape(cover.size, -1)
-        / area
-    )
-    outline = (_WAVES @ (cover - 0.5) @ _WAVES.T).ravel()
-    pattern = (_WAVES[:4] @ shading @ _WAVES[:4].T).ravel()[1:]
-    steps = (shading[1:, 1:] - shading[:-1, 1:], shading[1:, 1:] - shading[1:, :-1])
-    slants = (shading[1:, 1:] - shading[:-1, :-1], shading[1:, :-1] - shading[:-1, 1:])
-    grain = np.array([np.vdot(step, step) / area for step in steps + slants]) ** 0.25
-    vector = np.concatenate((palette, _towards(outline, 1.1), _towards(pattern, 0.7), grain - 0.3))
-    return bytes(np.rint(vector * (_UNIT / np.linalg.norm(vector))).astype(np.int8))
+    shading = (light - float(light @ cover) / area) * cover
+    palette = np.sqrt(cover @ _nearness().take(colour_numbers(pixels, 4), axis=0) / area).tolist()
+    outline = (_WAVES @ (cover - 0.5).reshape(_SIDE, _SIDE) @ _WAVES.T).ravel().tolist()
+    pattern = (_WAVES[:4] @ shading.reshape(_SIDE, _SIDE) @ _WAVES[:4].T).ravel().tolist()[1:]
+    # How much the shading changes to the right, downwards and along each diagonal.
+    steps = (shading[gap:] - shading[:-gap] for gap in (1, _SIDE, _SIDE - 1, _SIDE + 1))
+    grain = [(float(step @ step) / area) ** 0.25 - 0.3 for step in steps]
+    vector = _towards(palette + _towards(outline, 1.1) + _towards(pattern, 0.7) + grain, _UNIT, faint=0)
+    return np.rint(vector).astype(np.int8).tobytes()
 
 
-def _towards(vector: NDArray[Any], length: float) -> NDArray[Any]:
+def _towards(vector: list[float], length: float, faint: float = 0.01) -> list[float]:
     """Nearly that long, unless it is so faint that its direction is mere noise."""
-    return vector * (length / (math.hypot(*vector.tolist()) + 0.01))
+    scale = length / (math.hypot(*vector) + faint)
+    return [value * scale for value in vector]
 
 
 @cache
 def _nearness() -> NDArray[np.float32]:
     """How each colour is shared among twenty, so that close colours give close looks."""
     levels = np.linspace(0, 1, 16)
-    colours = np.stack(np.meshgrid(levels, levels, levels, indexing="ij"), axis=-1)
+    colours = np.stack(np.meshgrid(levels, levels, levels, indexing="ij")[::-1], axis=-1).reshape(-1, 3)
     places = colours @ np.array([[0.3, 1, 0], [0.59, -0.5, 0.87], [0.11, -0.5, -0.87]])
     rings = ((0.3, 0.3, 5), (0.65, 0.3, 5), (0.55, 0.7, 6))
     anchors = [(grey, 0, 0) for grey in (0.05, 0.35, 0.65, 0.95)] + [

@@ -2,6 +2,7 @@
 
 import io
 import itertools
+import unicodedata
 
 from PIL import Image, ImageDraw, ImageFont
 
@@ -12,23 +13,12 @@ _PAPER, _INK = 250, 20
 _MARGIN = 12
 # Each line of the specimen, with its height.
 _LINES = (("Aa Gg", 96), ("The quick", 46), ("brown fox", 46), ("0123456789", 44))
-# Where to look in a font with no Latin letters: private-use icons, symbols, then other scripts.
-_OTHER_STARTS = (
-    0xE000,
-    0xE900,
-    0xF000,
-    0x2600,
-    0x1F600,
-    0x21,
-    0x3B1,
-    0x430,
-    0x5D0,
-    0x627,
-    0x905,
-    0xE01,
-    0x3041,
-    0x4E00,
-    0xAC00,
+# Where to look in a font with no Latin letters: private-use icons, other scripts, symbols, then digits.
+_OTHER_RANGES = (
+    range(0xE000, 0xF900),
+    range(0x391, 0xD7A4, 3),
+    range(0x1F300, 0x1FB00, 3),
+    range(0x21, 0x7F),
 )
 
 
@@ -41,7 +31,7 @@ def preview(source: Source) -> Image.Image:
     font = ImageFont.FreeTypeFont(io.BytesIO(source.read()), 64, layout_engine=ImageFont.Layout.BASIC)
     page = Image.new("L", (SIDE, SIDE), _PAPER)
     top = _MARGIN
-    for text, height in _lines(font):
+    for text, height in _lines(font.font_variant(size=16)):
         left, upper, right, lower = font.getbbox(text)
         scale = min((SIDE - 2 * _MARGIN) / max(right - left, 1), (height - 8) / max(lower - upper, 1), 4)
         sized = font.font_variant(size=max(int(font.size * scale), 1))
@@ -62,6 +52,8 @@ def _lines(font: ImageFont.FreeTypeFont) -> list[tuple[str, int]]:
     if has("A") or has("a"):
         case = str.upper if not has("a") else str.lower if not has("A") else str
         return [(case(text), height) for text, height in _LINES if has(case(text)[0])]
-    candidates = (chr(code) for start in _OTHER_STARTS for code in range(start, start + 96))
+    candidates = (
+        chr(code) for codes in _OTHER_RANGES for code in codes if not unicodedata.combining(chr(code))
+    )
     found = "".join(itertools.islice(filter(has, candidates), 16))
     return [(found[start : start + 4], 58) for start in range(0, len(found), 4)]

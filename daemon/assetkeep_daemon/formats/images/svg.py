@@ -3,6 +3,7 @@
 import gzip
 import io
 import re
+import sys
 from typing import Any, BinaryIO
 from xml.etree import ElementTree
 
@@ -15,6 +16,7 @@ MAX_SVG_BYTES = 64 * 2**20
 _NAMESPACE = "{http://www.w3.org/2000/svg}"
 _LENGTH = re.compile(r"\s*(\d*\.?\d+(?:e[-+]?\d)?)\s*(px|pt|pc|mm|cm|in|)\s*")
 _PIXELS_IN = {"": 1, "px": 1, "pt": 4 / 3, "pc": 16, "mm": 96 / 25.4, "cm": 96 / 2.54, "in": 96}
+_USUAL_FONT = "DejaVu Sans" if sys.platform == "linux" else "Arial"
 _EMBEDDED_IMAGE = re.compile(r"data:image/(png|jpe?g|gif|webp);base64,", re.IGNORECASE)
 
 
@@ -35,7 +37,13 @@ def load(file: BinaryIO, side: int) -> Image.Image:
         has_text |= element.tag == _NAMESPACE + "text"
         _cut_outside_links(element)
     png = resvg_py.svg_to_bytes(
-        ElementTree.tostring(root, "unicode"), width=side, height=side, dpi=96, skip_system_fonts=not has_text
+        ElementTree.tostring(root, "unicode"),
+        width=side,
+        height=side,
+        dpi=96,
+        skip_system_fonts=not has_text,
+        serif_family=_USUAL_FONT,
+        sans_serif_family=_USUAL_FONT,
     )
     return Image.open(io.BytesIO(png), formats=["PNG"])
 
