@@ -57,7 +57,7 @@ class Block(NamedTuple):
     start: int
     length: int
     structure: int
-    count: int
+    members: int
     owner: int
     """The start of the named block that it serves."""
 
@@ -66,7 +66,6 @@ class _Field(NamedTuple):
     kind: str
     offset: int
     size: int
-    count: int
     is_pointer: bool
 
 
@@ -132,23 +131,21 @@ class BlendFile:
             for member, name in zip(members[::2], map(names.__getitem__, members[1::2]), strict=True):
                 count = prod(map(int, re.findall(r"\[(\d+)", name)))
                 size = count * (self._pointer_size if "*" in name else sizes[member])
-                fields[name.strip("(*").partition("[")[0]] = _Field(
-                    types[member], offset, size, count, "*" in name
-                )
+                fields[name.strip("(*").partition("[")[0]] = _Field(types[member], offset, size, "*" in name)
                 offset += size
             self._layouts[kind] = fields
         return self._layouts[kind]
 
     def items(self, block: Block) -> Iterator["Item"]:
         _, types, _, structures = self._description
-        kind, size = types[structures[block.structure][0]], block.length // max(block.count, 1)
+        kind, size = types[structures[block.structure][0]], block.length // max(block.members, 1)
         return (
             Item(self, kind, block.start + number * size, block)
-            for number in range(block.count if size else 0)
+            for number in range(block.members if size else 0)
         )
 
     def named(self, code: bytes) -> list["Item"]:
-        return [next(self.items(block)) for block in self.blocks[code] if 0 < block.count <= block.length]
+        return [next(self.items(block)) for block in self.blocks[code] if 0 < block.members <= block.length]
 
     def block_at(self, address: int, near: Block) -> Block | None:
         return (
@@ -223,7 +220,7 @@ class Item(NamedTuple):
     def column(self, name: str) -> Array:
         """This field of every structure in the block, as rows."""
         field = self.file.layout(self.kind)[name]
-        rows = self.file.array(self.block, "u1").reshape(self.block.count, -1)
+        rows = self.file.array(self.block, "u1").reshape(self.block.members, -1)
         return (
             rows[:, field.offset : field.offset + field.size]
             .copy()

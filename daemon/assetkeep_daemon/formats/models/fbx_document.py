@@ -112,20 +112,22 @@ def _local_matrix(model: Record) -> Array:
         @ euler_rotation(given.get(b"PostRotation", _ZERO)).T
     )
     pivot, scale_pivot = vector(b"RotationPivot"), vector(b"ScalingPivot")
-    return (
+    matrix: Array = (
         translation(vector(b"Lcl Translation") + vector(b"RotationOffset") + pivot)
         @ turn
         @ translation(vector(b"ScalingOffset") + scale_pivot - pivot)
         @ scaling(given.get(b"Lcl Scaling", _ONE))
         @ translation(-scale_pivot)
     )
+    return matrix
 
 
 def geometry_matrix(model: Record) -> Array:
     """What moves a model's own mesh and not its children."""
     given = model.properties
-    return (
+    matrix: Array = (
         translation(given.get(b"GeometricTranslation", _ZERO))
         @ euler_rotation(given.get(b"GeometricRotation", _ZERO))
         @ scaling(given.get(b"GeometricScaling", _ONE))
     )
+    return matrix

@@ -61,7 +61,8 @@ def edits_for(
 
 
 def edited(data: bytes, edits: Iterable[Edit]) -> bytes:
-    pieces, position = [], 0
+    pieces: list[bytes] = []
+    position = 0
     for start, end, replacement in sorted(edits):
         pieces += data[position:start], replacement
         position = end

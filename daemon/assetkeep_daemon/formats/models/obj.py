@@ -126,7 +126,6 @@ class _Statements:
         runs = np.array(self._face_runs, np.int64).reshape(-1, 5)
         by_face = np.repeat(runs[:, 1:], runs[:, 0], axis=0)
         corners = _corners(text, int(sizes.sum()))
-        given = corners.any(axis=0)
         if corners.min(initial=0) < 0:
             corners = np.where(corners < 0, corners + 1 + np.repeat(by_face[:, 1:], sizes, axis=0), corners)
         vertices = self._rows(b"v", 3)
@@ -136,9 +135,9 @@ class _Statements:
         if vertices.shape[1] >= 6:
             colours = vertices[:, 3:6]
             polygons.colours = colours[polygons.corners] / (255 if colours.max() > 2 else 1)
-        if given[1] and self._counts[b"vt"]:
+        if corners[:, 1].any() and self._counts[b"vt"]:
             polygons.uvs = flipped(self._rows(b"vt", 2)).take(corners[:, 1] - 1, axis=0, mode="clip")
-        if given[2] and self._counts[b"vn"]:
+        if corners[:, 2].any() and self._counts[b"vn"]:
             # Row 0 serves corners without a normal, which the rasteriser then shades flat.
             normals = np.concatenate([np.zeros((1, 3)), self._rows(b"vn", 3)[:, :3]], dtype=np.float32)
             polygons.normals = normals.take(corners[:, 2], axis=0, mode="clip")

@@ -144,7 +144,8 @@ def _elements(data: bytes) -> dict[str, Columns]:
         elif words[:1] == ["property"]:
             length_kind = order + types[words[2]] if words[1] == "list" else ""
             layout[-1][2].append(_Property(words[-1], order + types[words[-2]], length_kind))
-    elements, at = {}, 0
+    elements: dict[str, Columns] = {}
+    at = 0
     for name, count, properties in layout:
         if not 0 <= count <= len(body):
             raise Unreadable("It is cut short.")

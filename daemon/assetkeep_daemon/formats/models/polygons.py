@@ -41,9 +41,11 @@ class Polygons:
         meshes = []
         for slot, members in zip(used, np.split(order, firsts[1:]), strict=False):
             chosen = triangles[members].ravel()
-            rows = [None if values is None else values.take(chosen, axis=0) for values in attributes]
+            normals, uvs, colours = (
+                None if rows is None else rows.take(chosen, axis=0) for rows in attributes
+            )
             in_order = np.arange(len(chosen)).reshape(-1, 3)
-            meshes.append(Mesh(points.take(chosen, axis=0), in_order, materials[slot], *rows))
+            meshes.append(Mesh(points.take(chosen, axis=0), in_order, materials[slot], normals, uvs, colours))
         return meshes
 
 
@@ -95,7 +97,7 @@ def _ears(outline: list[complex]) -> list[tuple[int, int, int]]:
         at %= len(left)
         ear = left[at - 2], left[at - 1], left[at]
         tries -= 1
-        if misses > len(left) or tries < 0 or _is_ear(*(outline[corner] for corner in ear), outline, left):
+        if misses > len(left) or tries < 0 or _is_ear(ear, outline, left):
             ears.append(ear)
             del left[at - 1]
             misses = 0
@@ -104,7 +106,8 @@ def _ears(outline: list[complex]) -> list[tuple[int, int, int]]:
     return ears
 
 
-def _is_ear(a: complex, b: complex, c: complex, outline: list[complex], left: list[int]) -> bool:
+def _is_ear(ear: tuple[int, int, int], outline: list[complex], left: list[int]) -> bool:
+    a, b, c = (outline[corner] for corner in ear)
     ab, bc, ca = (b - a).conjugate(), (c - b).conjugate(), (a - c).conjugate()
     if (ab * (c - a)).imag < 0:
         return False
