@@ -9,6 +9,7 @@ from typing import Any
 from assetkeep_daemon.formats import class_words
 from assetkeep_daemon.formats.base import Inspection
 from assetkeep_daemon.formats.images.texture_sets import map_name
+from assetkeep_daemon.formats.registry import format_of
 from assetkeep_daemon.sources.naming import extension_of, library_path
 
 _NEAR_FOLDERS = 3
@@ -22,14 +23,18 @@ Words = tuple[str, ...]
 
 
 def classify(path: str, found: Inspection) -> None:
-    """Fills in the class, unless the reader knew it, and settles an image's type."""
+    """Fills in the type and the class, unless the reader knew them."""
     folder, _, name = path.rpartition("/")
-    places = (_words(name.rpartition(".")[0] or name), *_folder_words(folder))
+    stated = found.file_type
+    found.file_type = stated or format_of(name).file_type
     if found.asset_class:
         return
+    places = (_words(name.rpartition(".")[0] or name), *_folder_words(folder))
     match found.file_type:
         case "texture" | "sprite":
             _classify_image(name, places, found)
+            if stated and stated != found.file_type:
+                found.file_type, found.either_image = stated, True
         case "audio":
             found.asset_class = _sound_class(extension_of(name), places, found.facts)
         case "model":

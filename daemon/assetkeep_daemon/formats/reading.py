@@ -63,7 +63,6 @@ def inspect(path: str) -> Inspection:
     except Unreadable as error:
         found.problem = str(error)
     found.digest = digest
-    found.file_type = found.file_type or known.file_type
     classify(path, found)
     found.facts = _capped(found.facts)
     found.text = plain(found.text, MAX_TEXT_LENGTH)

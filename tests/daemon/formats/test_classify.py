@@ -4,11 +4,10 @@ import pytest
 
 from assetkeep_daemon.formats import classify as classifying
 from assetkeep_daemon.formats.base import Inspection
-from assetkeep_daemon.formats.registry import format_of
 
 
 def classified(path, **facts):
-    found = Inspection(facts, file_type=format_of(path).file_type)
+    found = Inspection(facts)
     classifying.classify(path, found)
     return found
 
@@ -70,6 +69,12 @@ def test_images(path, width, height, alpha, expected):
 )
 def test_other_files(path, facts, expected):
     assert classified(path, **facts).asset_class == expected
+
+
+def test_what_an_engine_calls_a_texture_stays_one():
+    found = Inspection({"width": 190, "height": 49}, file_type="texture")
+    classifying.classify("/game/Content/UI/T_Button.uasset", found)
+    assert (found.file_type, found.either_image, found.asset_class) == ("texture", True, "ui")
 
 
 def test_the_home_folder_says_nothing(monkeypatch):
