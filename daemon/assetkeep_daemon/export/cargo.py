@@ -1,5 +1,7 @@
 """What the planner needs to know about the library's files."""
 
+import re
+
 import xxhash
 
 from assetkeep_daemon.export.contents import are_equal, is_rewritable
@@ -8,10 +10,9 @@ from assetkeep_daemon.formats.base import Reference
 from assetkeep_daemon.formats.files import LibraryFile
 from assetkeep_daemon.graph.dependencies import Survey
 from assetkeep_daemon.graph.hunting import is_absolute, is_image
-from assetkeep_daemon.graph.sidecars import UNREAL_PARTS, stem_of
+from assetkeep_daemon.graph.sidecars import ATLASES, UNREAL_PARTS, stem_of
 from assetkeep_daemon.sources.naming import extension_of
 
-_ATLASES = ("xml", "json", "atlas")
 _FINGERPRINT_DEPTH = 2
 
 
@@ -26,6 +27,8 @@ class Cargo:
         self.survey = survey
         self.with_dependencies = with_dependencies
         self.links = survey.links
+        self.tile_sets: dict[int, list[LibraryFile]] = {}
+        """By the id of a UDIM texture's first tile, the others. One reference names them all."""
         self._project = project
         self._sidecars: dict[int, list[LibraryFile]] = {}
         self._fingerprints: dict[tuple[int, int], int] = {}
@@ -54,12 +57,23 @@ class Cargo:
         usable = reference.anchor == "file" and same_kind and not is_absolute(reference.target)
         return reference.target if usable else None
 
+    def note_tile_sets(self, referrer: LibraryFile) -> None:
+        links = self.links(referrer)
+        later = [target for reference, target in links.items() if target and reference.optional]
+        for first in filter(None, links.values()) if later else ():
+            before, number, after = first.path.rpartition("1001")
+            pattern = re.compile(rf"{re.escape(before)}1\d\d\d{re.escape(after)}") if number else None
+            if tiles := [
+                tile for tile in later if pattern and tile != first and pattern.fullmatch(tile.path)
+            ]:
+                self.tile_sets[first.id] = tiles
+
     def atlases_of(self, image: LibraryFile) -> list[LibraryFile]:
         """A sheet is of little use without the namesake that lists its frames."""
         near = self.survey.neighbours.namesakes(image)
         if len(near) < 2 or not is_image(image.path):
             return []
-        lists = (file for file in near.values() if extension_of(file.path) in _ATLASES)
+        lists = (file for file in near.values() if extension_of(file.path) in ATLASES)
         return [file for file in lists if list(self.links(file).values()) == [image]]
 
     def tag(self, file: LibraryFile) -> str:

@@ -2,7 +2,7 @@
 
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Sized
 
 from assetkeep_daemon.export.engines.base import Project
 from assetkeep_daemon.export.engines.godot import PROJECT_FILE, GodotProject
@@ -41,6 +41,9 @@ class Exporter:
             folder = site.spelled("/".join([dest, *map(portable, root)]))
             around = GodotProject(folder) if root else project
             Planner(plan, folder, site, around, survey, self._indexes, options, stop).add(group)
+        if len(plan.assets) > 1:
+            order = {wish.file.id: position for position, wish in enumerate(wishes)}
+            plan.assets.sort(key=lambda placed: order[placed.file.id])
         return plan
 
 
@@ -87,7 +90,7 @@ def carry_out(plan: Plan, dry_run: bool, stop: threading.Event, progress: Callab
             (skipped if outcome in (IDENTICAL, NAME_TAKEN) else failed)[copy.place] = outcome
         if outcome in IN_PLACE and format_of(copy.place).file_type == "script":
             scripts.append(shown_path(copy.place))
-    lists = {
+    lists: dict[str, Sized] = {
         "written": written,
         "skipped": [{"path": shown_path(place), "reason": why} for place, why in skipped.items()],
         "failed": [{"path": shown_path(place), "reason": why} for place, why in failed.items()],

@@ -7,6 +7,7 @@ from assetkeep_daemon.export.engines.base import Project
 from assetkeep_daemon.export.engines.unreal import Mounts
 from assetkeep_daemon.export.identities import Identities
 from assetkeep_daemon.export.mending import Mender
+from assetkeep_daemon.export.names import folder_of, portable
 from assetkeep_daemon.export.plan import Copy
 from assetkeep_daemon.export.recognising import Pin, Recogniser
 from assetkeep_daemon.export.site import Site, Spot
@@ -14,8 +15,9 @@ from assetkeep_daemon.export.uids import UidIndexes, declared_uid, is_godot_uid
 from assetkeep_daemon.formats.base import Reference
 from assetkeep_daemon.formats.files import LibraryFile
 from assetkeep_daemon.graph.hunting import is_absolute
+from assetkeep_daemon.graph.sidecars import UNREAL_PARTS
 from assetkeep_daemon.graph.tables import folded
-from assetkeep_daemon.sources.naming import extension_of, is_within
+from assetkeep_daemon.sources.naming import is_within
 
 _Trial = dict[str, tuple[Copy, list[Pin]]]
 
@@ -104,9 +106,11 @@ class Layout:
         pins = self._recognise(file, place, owner) if present else []
         if pins is None:
             return None
-        return Copy(file, place, present, owner=owner), pins + self._fixed_pins(
-            file, place
-        ) if rigid else pins
+        if rigid:
+            pins = pins + self._fixed_pins(file, place)
+        if tiles := self._cargo.tile_sets.get(file.id):
+            pins = pins + [Pin(tile, f"{folder_of(place)}/{portable(tile.name)}") for tile in tiles]
+        return Copy(file, place, present, owner=owner), pins
 
     def _recognise(self, file: LibraryFile, place: str, owner: Copy | None) -> list[Pin] | None:
         if (file.id, place) not in self._recognised:
@@ -133,13 +137,12 @@ class Layout:
                 return False
             if spot is not Spot.FILE:
                 continue
+            if beside.endswith(UNREAL_PARTS) and self._recognise(sidecar, beside, None) is None:
+                return False
             own = self._cargo.uid(sidecar)
-            if extension_of(beside) not in ("meta", "import", "uid"):
-                if self._recognise(sidecar, beside, None) is None:
-                    return False
-            elif own and (not present or (strict and not is_godot_uid(own))):
-                if not self.identities.could_be(declared_uid(beside), file, own):
-                    return False
+            id_matters = own and (not present or (strict and not is_godot_uid(own)))
+            if id_matters and not self.identities.could_be(declared_uid(beside), file, own):
+                return False
         return True
 
     def _commit(self, trial: _Trial, pins: list[Pin]) -> None:

@@ -39,8 +39,9 @@ class Places:
         name = portable(file.name)
         stem, dot, extension = split_name(name)
         usable = self._site.is_usable(folder)
-        # A script's name is its class, and a rigid file takes its dependencies with it.
-        keeps_name = self._cargo.is_rigid(file) or format_of(name).file_type == "script"
+        takes_others = self._cargo.is_rigid(file) or file.id in self._cargo.tile_sets
+        # A script's name is that of its class.
+        keeps_name = takes_others or format_of(name).file_type == "script"
         for attempt in range(1, MAX_SPARE_PLACES + 1):
             tagged = f"{stem}-{self._cargo.tag(file)}" + (f"-{attempt}" if attempt > 1 else "")
             if usable and not keeps_name:

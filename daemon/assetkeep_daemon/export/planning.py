@@ -100,6 +100,7 @@ class Planner:
         return next(filter(None, (self._layout.settle(file, place, asked=asked) for place in places)), None)
 
     def _bring_dependencies(self, copy: Copy) -> None:
+        self._cargo.note_tile_sets(copy.file)
         for reference, target in self._cargo.links(copy.file).items():
             if target and target.id not in copy.bound:
                 need = self._bring(target, copy)

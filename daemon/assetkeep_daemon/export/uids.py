@@ -15,6 +15,8 @@ from assetkeep_daemon.sources.naming import disk_path, library_name
 from assetkeep_shared.errors import Unreadable
 
 MAX_REMEMBERED_PROJECTS = 4
+MAX_RECHECKED_FILES = 10_000
+"""A file that is edited in place leaves its folder's time alone. Each export checks this many, in turn."""
 
 _HEAD_BYTES = 2048
 _GODOT_TEXT = re.compile(rb'\[gd_(?:scene|resource) [^\]\n]*\buid="(uid://\w+)"')
@@ -45,12 +47,20 @@ def declared_uid(place: str) -> str:
     return ""
 
 
+def _state(place: str) -> int:
+    try:
+        status = os.stat(disk_path(place))
+    except OSError:
+        return 0
+    return hash((status.st_mtime_ns, status.st_ctime_ns, status.st_size))
+
+
 class _Listing(NamedTuple):
     stamp: int | None
     """The folder's time, or None if it was so recent that another change could share it."""
     folders: list[str]
-    declared: dict[str, tuple[tuple[int, int], str]]
-    """For each file: its time and size, and its uid."""
+    declared: dict[str, tuple[int, str]]
+    """For each file: its `_state` and its uid."""
 
 
 class UidIndex:
@@ -68,6 +78,7 @@ class UidIndex:
 
     def refresh(self) -> None:
         with self._lock:
+            self._recheck_files()
             unseen = set(self._listings)
             pending = list(self._roots)
             while pending:
@@ -77,6 +88,16 @@ class UidIndex:
                     unseen.discard(folder)
             for folder in unseen:
                 self._record(self._listings.pop(folder), None)
+
+    def _recheck_files(self) -> None:
+        checked = 0
+        for folder in list(self._listings):
+            if checked >= MAX_RECHECKED_FILES:
+                return
+            listing = self._listings.pop(folder)
+            checked += len(listing.declared)
+            unchanged = all(_state(place) == state for place, (state, _) in listing.declared.items())
+            self._listings[folder] = listing if unchanged else listing._replace(stamp=None)
 
     def _current(self, folder: str) -> _Listing:
         old = self._listings.get(folder)
@@ -99,11 +120,8 @@ class UidIndex:
             if entry.name != "node_modules":
                 new.folders.append(place)
         elif entry.name.endswith(self._endings):
-            with suppress(OSError):
-                status = entry.stat()
-                state = status.st_mtime_ns, status.st_size
-                known = old.declared.get(place) if old else None
-                new.declared[place] = known if known and known[0] == state else (state, declared_uid(place))
+            state, known = _state(place), old.declared.get(place) if old else None
+            new.declared[place] = known if known and known[0] == state else (state, declared_uid(place))
 
     def _record(self, old: _Listing | None, new: _Listing | None) -> None:
         for place, (_, uid) in old.declared.items() if old else ():

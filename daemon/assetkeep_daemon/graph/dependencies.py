@@ -101,7 +101,7 @@ class Graph:
         survey = self.survey()
         uids = (survey.inspection(holder).uid for holder in (file, *survey.neighbours.sidecars(file)))
         keys = {mention_key(file.path), *filter(None, uids)}
-        self._tables.of(file.pack).read_references()
+        self._tables.of(self._project_around(file)).read_references()
         users = {}
         for referrer in self._files.mentioning(keys, self._files.packs_around(file)[-1]):
             if self._leads_to(survey, referrer, keys, file):
@@ -109,6 +109,18 @@ class Graph:
                 if user and user.id != file.id:
                     users[user.path] = user
         return [users[path] for path in sorted(users)]
+
+    def _project_around(self, file: LibraryFile) -> str:
+        """Its pack, unless that is only a licensed corner of an engine's project."""
+        packs = self._files.packs_around(file)
+        for pack in packs if len(packs) > 1 else ():
+            in_unity = "/Assets/" in file.path[len(pack) :] and self._files.at(f"{file.path}.meta")
+            in_unreal = "/Content/" in file.path[len(pack) :] and any(
+                beside.name.endswith(".uproject") for beside in self._files.within(pack)
+            )
+            if in_unity or in_unreal or self._files.at(f"{pack}/project.godot"):
+                return pack
+        return file.pack
 
     def _leads_to(self, survey: Survey, referrer: LibraryFile, keys: set[str], file: LibraryFile) -> bool:
         return any(

@@ -7,7 +7,7 @@ from assetkeep_daemon.formats.base import Reference
 from assetkeep_daemon.formats.files import Files, LibraryFile
 from assetkeep_daemon.graph.hunting import best, distance, hunt, joined
 from assetkeep_daemon.graph.mounts import GAME, Mount, mount_of
-from assetkeep_daemon.graph.sidecars import SIDECARS, UNREAL_PACKAGES, owner_of
+from assetkeep_daemon.graph.sidecars import ATLASES, SIDECARS, UNREAL_PACKAGES, owner_of, stem_of
 from assetkeep_daemon.graph.tables import Tables, folded, refers
 from assetkeep_daemon.sources.naming import extension_of, is_within
 
@@ -42,7 +42,14 @@ class Resolver:
         for start in starts:
             if found := self._files.at(joined(start, target)):
                 return found
+        if extension_of(referrer.path) in ATLASES and (sheet := self._own_sheet(referrer, target)):
+            return sheet
         return hunt(self._files, self._tables.of(referrer.pack), referrer, target)
+
+    def _own_sheet(self, atlas: LibraryFile, target: str) -> LibraryFile | None:
+        """Sheets get renamed together with their atlases, which still give the old name."""
+        sheet = self._files.at(f"{stem_of(atlas.path)}.{extension_of(target)}")
+        return sheet if sheet and len(self._files.inspect([atlas])[0].references) == 1 else None
 
     def _in_another_case(self, root: str, target: str) -> LibraryFile | None:
         wanted = folded(joined(root, target))

@@ -9,6 +9,7 @@ from assetkeep_shared.operations.shapes import Ecosystem
 
 SIDECARS: dict[str, Ecosystem] = {"meta": "unity", "import": "godot", "uid": "godot"}
 """Extensions that follow a file's whole name."""
+ATLASES = ("xml", "json", "atlas")
 UNREAL_PACKAGES = ("uasset", "umap")
 UNREAL_PARTS = (".uexp", ".ubulk", ".uptnl", ".m.ubulk")
 """Endings that take the place of a package's extension."""

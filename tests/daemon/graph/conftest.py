@@ -1,0 +1,1 @@
+from tests.daemon.export.studio import studio  # noqa: F401
