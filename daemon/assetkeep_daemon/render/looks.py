@@ -15,6 +15,7 @@ _SIDE = 32
 _UNIT = 127
 _BATCH = 4096
 _NEAREST = 0
+_KEY_COLOUR = [255, 0, 255]
 _WAVES = np.cos(np.outer(np.arange(5), np.arange(_SIDE) + 0.5) * np.pi / _SIDE).astype(np.float32) / _SIDE
 _COVER_AND_LIGHT = np.array([[0, 0, 0, 1], [0.3, 0.59, 0.11, 0]], np.float32) / 255
 
@@ -45,11 +46,14 @@ def subject(picture: "Image") -> NDArray[np.uint8]:
 
 
 def _clear_background(pixels: NDArray[np.uint8]) -> None:
-    corners = [pixels[y, x].tolist() for y in (0, -1) for x in (0, -1)]
-    close = np.abs(pixels - np.array(sorted(corners)[1], np.int16)) < 8
+    corner = sorted(pixels[y, x].tolist() for y in (0, -1) for x in (0, -1))[1]
+    close = np.abs(pixels - np.array(corner, np.int16)) < 8
     plain = close.view("<u4")[..., 0] == 0x01010101
     edge = np.concatenate((plain[0], plain[-1], plain[:, 0], plain[:, -1]))
-    if np.count_nonzero(edge) > 0.55 * edge.size and 0.25 < np.count_nonzero(plain) / plain.size < 0.96:
+    # A green field with a few flowers in it is still green.
+    usual = max(corner[:3]) - min(corner[:3]) < 32 or corner[:3] == _KEY_COLOUR
+    share = np.count_nonzero(plain) / plain.size
+    if np.count_nonzero(edge) > 0.55 * edge.size and 0.25 < share < (0.96 if usual else 0.75):
         pixels[..., 3] *= ~plain
 
 

@@ -48,6 +48,10 @@ def test_the_background_is_not_a_main_colour(background):
     assert main_colours(subject(drawn("bar", "green", background=background))) == ["green"]
 
 
+def test_a_coloured_surface_with_a_small_mark_keeps_its_colour():
+    assert main_colours(subject(drawn("bar", "red", background="green"))) == ["green"]
+
+
 def test_a_bright_accent_counts_and_an_outline_does_not():
     ship = Image.new("RGBA", (64, 64), "gray")
     ImageDraw.Draw(ship).rectangle((0, 0, 63, 63), outline="black", width=3)
