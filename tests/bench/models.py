@@ -47,7 +47,7 @@ def run(bench):
 
 
 def _f3d_times(paths):
-    """Of those that it can read. Unlike ours, its time does not include encoding the picture."""
+    """Of those that it can read. Like ours, each time runs from the file to an encoded picture."""
     import f3d
 
     f3d.Log.set_verbose_level(f3d.Log.VerboseLevel.QUIET)
@@ -58,7 +58,7 @@ def _f3d_times(paths):
     def draw(path):
         engine.scene.clear()
         engine.scene.add(path)
-        engine.window.render_to_image(True)
+        engine.window.render_to_image(True).save_buffer()
 
     times = {}
     for path in [paths[-1], *paths]:

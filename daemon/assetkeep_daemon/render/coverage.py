@@ -30,8 +30,8 @@ def slopes(corners: Array, values: Array) -> tuple[Array, Array]:
 def nearest(corners: Array, side: int, sieve: Sieve | None) -> tuple[Array, Array]:
     """Each sample's triangle, or -1, and each pixel's depth. `corners` goes by axis, corner and triangle."""
     frame = np.full(side * side, _NOTHING)
-    width, height = corners[:2].max(axis=1) - corners[:2].min(axis=1) + 1
-    work = (width * height / 2 + 8 * height).astype(np.int64)
+    (x1, x2), (y1, y2) = corners[:2, 1:] - corners[:2, :1]
+    work = (np.abs(x1 * y2 - x2 * y1) / 2 + 4 * np.ptp(corners[1], axis=0) + 4).astype(np.int64)
     order = np.arange(len(work))
     if work.sum() > MAX_FRAGMENTS:
         order = corners[2].min(axis=0).argsort()

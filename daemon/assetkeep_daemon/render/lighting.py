@@ -7,6 +7,7 @@ from assetkeep_daemon.render.scene import Array, linear
 FROM_SRGB = linear(np.arange(256) / 255)
 
 _STEPS = 4095
+_BACKGROUND = 12_000
 
 
 def _unit(*direction: float) -> Array:
@@ -23,14 +24,14 @@ def _srgb_table() -> Array:
     light = np.linspace(0, 2, _STEPS + 1)
     light = np.where(light < 0.75, light, 1 - 0.25 * np.exp((0.75 - light) * 4))
     encoded = np.where(light <= 0.0031308, light * 12.92, 1.055 * light ** (1 / 2.4) - 0.055)
-    return np.round(encoded * 255).astype(np.uint8)
+    return np.round(encoded * 255).astype(np.uint32)
 
 
 _TO_SRGB = _srgb_table()
 
 
 def to_srgb(light: Array) -> Array:
-    return _TO_SRGB.take((light * np.float32(_STEPS / 2) + 0.5).astype(np.int32), mode="clip")
+    return _TO_SRGB.take((light * np.float32(_STEPS / 2) + 0.5).astype(np.intp), mode="clip")
 
 
 def lit(colour: Array, normals: Array, metallic: Array, roughness: Array) -> Array:
@@ -53,18 +54,20 @@ def lit(colour: Array, normals: Array, metallic: Array, roughness: Array) -> Arr
     return shiny
 
 
-def openness(depth: Array, covered: Array) -> Array:
-    """Less than 1 in creases and behind edges, which tells apart surfaces that face the same way."""
-    side, reach = len(depth), 5
-    padded = np.full((side + 2 * reach,) * 2, 1e4, np.float32)
-    np.copyto(padded[reach:-reach, reach:-reach], depth, where=covered)
-    twice, shut = 2 * depth, np.zeros_like(depth)
-    for down, across in ((0, 2), (2, 0), (3, 3), (3, -3), (1, 5), (5, -1)):
-        before = padded[reach - down :, reach - across :][:side, :side]
-        after = padded[reach + down :, reach + across :][:side, :side]
+def openness(depth: Array, covered: Array, side: int, pixels: Array) -> Array:
+    """Less than 1 in creases and behind edges, which tells apart surfaces that face the same way.
+
+    `depth` and `covered` are the frame's rows end to end. Its margin keeps one row from shading the next.
+    """
+    reach = 6 * side
+    padded = np.full(len(depth) + 2 * reach, _BACKGROUND, np.int16)
+    np.copyto(padded[reach:-reach], (depth * 4).clip(-4000, 4000), casting="unsafe", where=covered)
+    twice, shut = 2 * padded[reach:-reach], np.zeros(len(depth), np.int16)
+    least, most = np.zeros_like(shut), np.full_like(shut, 32)
+    for down, across, halvings in ((0, 2, 0), (2, 0, 0), (3, 3, 1), (3, -3, 1), (1, 5, 1), (5, -1, 1)):
+        step = down * side + across
         # On a flat surface, however steep, the two sides cancel.
-        hollow = twice - before
-        hollow -= after
-        hollow *= np.float32(0.25 / np.hypot(down, across))
-        shut += hollow.clip(0, 1, out=hollow)
-    return 1 - shut * np.float32(0.085)
+        hollow = twice - padded[reach - step : -reach - step] - padded[reach + step : step - reach]
+        shut += np.minimum(np.maximum(hollow >> halvings, least), most)
+    open_share: Array = 1 - (shut * covered).take(pixels) * np.float32(0.085 / 32)
+    return open_share

@@ -12,6 +12,7 @@ from assetkeep_daemon.render.surfaces import Holes, Surfaces, is_see_through, sh
 SIDE = 256
 
 _SAMPLES = 2 * SIDE
+_PIXEL_CORNERS = 2 * np.indices((SIDE, SIDE), np.float32)[::-1].reshape(2, -1)
 _SAMPLE_PLACES = np.array([[0.5, 1.5, 0.5, 1.5], [0.5, 0.5, 1.5, 1.5]], np.float32)
 # Where a front and a back face lie in one plane, the front one wins.
 _BACK_FACE_DEPTH = 0.2
@@ -78,11 +79,12 @@ def _picture(
     inner, edge = np.flatnonzero(even & (quarters[0] >= 0)), np.flatnonzero(~even)
     on_edge = quarters.take(edge, axis=1)
     hits = np.flatnonzero(on_edge >= 0)
-    quarter, edge_number = np.divmod(hits, max(len(edge), 1))
+    quarter = hits // max(len(edge), 1)
+    edge_number = hits - quarter * len(edge)
     pixels = np.concatenate([inner, edge.take(edge_number)])
     if not len(pixels):
         return None
-    points = np.stack([pixels % SIDE, pixels // SIDE], dtype=np.float32) * 2
+    points = _PIXEL_CORNERS.take(pixels, axis=1)
     points[:, : len(inner)] += 1
     points[:, len(inner) :] += _SAMPLE_PLACES.take(quarter, axis=1)
 
@@ -91,13 +93,17 @@ def _picture(
     used[seen] = True
     surfaces.keep(np.flatnonzero(used))
     light = shaded(surfaces, corners.compress(used, axis=2), view, (used.cumsum() - 1).take(seen), points)
-    covered = quarters[0] >= 0
-    light *= np.where(covered, openness(depth, covered.reshape(SIDE, SIDE)).ravel(), 1).take(pixels)
+    light *= openness(depth.ravel(), quarters[0] >= 0, SIDE, pixels)
 
-    rgba = np.zeros((4, SIDE * SIDE), np.uint8)
     counts = np.bincount(edge_number, minlength=len(edge))
-    for channel, values in zip(rgba, light, strict=False):
-        channel[inner] = to_srgb(values[: len(inner)])
-        channel[edge] = to_srgb(np.bincount(edge_number, values[len(inner) :], len(edge)) / counts)
-    rgba[3, inner], rgba[3, edge] = 255, counts * 255 // 4
-    return Image.merge("RGBA", [Image.fromarray(channel.reshape(SIDE, SIDE)) for channel in rgba])
+    blends = [np.bincount(edge_number, values[len(inner) :], len(edge)) / counts for values in light]
+    frame = np.zeros(SIDE * SIDE, "<u4")
+    frame[inner] = _packed(light[:, : len(inner)], 255)
+    frame[edge] = _packed(np.array(blends), counts * 255 // 4)
+    return Image.frombytes("RGBA", (SIDE, SIDE), frame.tobytes())
+
+
+def _packed(light: Array, alpha: Array | int) -> Array:
+    red, green, blue = to_srgb(light)
+    texels: Array = red | green << 8 | blue << 16 | np.asarray(alpha, np.uint32) << 24
+    return texels

@@ -24,15 +24,11 @@ class Surfaces:
         slots = [numbers.setdefault(mesh.material, len(numbers)) for mesh in meshes]
         self.materials = list(numbers)
         self.slots = np.repeat(slots, [len(mesh.triangles) for mesh in meshes])
-        self.triangles = np.concatenate(
-            [
-                mesh.triangles.T.astype(np.intp) + start
-                for mesh, start in zip(meshes, counts.cumsum() - counts, strict=True)
-            ],
-            axis=1,
-        )
-        self.positions = np.concatenate(
-            [mesh.positions.T for mesh in meshes], axis=1, dtype=np.float32, casting="unsafe"
+        starts = counts.cumsum() - counts
+        renumbered = [mesh.triangles.astype(np.intp) + at for mesh, at in zip(meshes, starts, strict=True)]
+        self.triangles = np.ascontiguousarray(np.concatenate(renumbered).T)
+        self.positions = np.array(
+            np.concatenate([mesh.positions for mesh in meshes]).T, np.float32, order="C"
         )
         self.normals = _joined(meshes, lambda mesh: mesh.normals, 3, 0)
         self.colours = _joined(meshes, lambda mesh: mesh.colours, 3, 1)
