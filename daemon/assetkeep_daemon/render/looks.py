@@ -59,8 +59,10 @@ def _clear_background(pixels: NDArray[np.uint8]) -> None:
 
 def colour_numbers(pixels: NDArray[np.uint8], bits: int) -> NDArray[np.uint32]:
     """Each pixel's place in a table of all colours of so many bits a channel, with red varying fastest."""
-    coarse, mask = pixels.view("<u4").ravel() >> (8 - bits), 2**bits - 1
-    return coarse & mask | coarse >> (8 - bits) & mask << bits | coarse >> (16 - 2 * bits) & mask << 2 * bits
+    dropped, mask = 8 - bits, 2**bits - 1
+    red: NDArray[np.uint32] = pixels.view("<u4").ravel() >> dropped
+    green, blue = red >> dropped, red >> 2 * dropped
+    return np.asarray((red & mask) | (green & (mask << bits)) | (blue & (mask << 2 * bits)))
 
 
 def look_of(pixels: NDArray[np.uint8]) -> bytes:

@@ -24,7 +24,8 @@ def from_samples(samples: NDArray[Any]) -> Image.Image:
 
 def _from_floats(samples: NDArray[np.float32]) -> NDArray[Any]:
     if samples.shape[2] == 1:
-        return np.rint(samples * 255) if samples.min() >= 0 and samples.max() <= 1 else _stretched(samples)
+        within_range = samples.min() >= 0 and samples.max() <= 1
+        return np.asarray(samples * 255 + 0.5) if within_range else _stretched(samples)
     colours = samples[..., : 1 if samples.shape[2] == 2 else 3]
     colours[:] = _tone_mapped(colours.clip(0, 1e6))
     return samples.clip(0, 1) * 255 + 0.5
