@@ -1,5 +1,7 @@
 """Drawing a scene: four samples a pixel find the edges, and a pixel that has none is shaded once."""
 
+from functools import cache
+
 import numpy as np
 from PIL import Image
 
@@ -23,6 +25,7 @@ def draw_scene(scene: Scene, view: Array | None = None) -> Image.Image | None:
     meshes = scene.shown()
     if not meshes:
         return None
+    _keep_freed_memory()
     with np.errstate(all="ignore"):
         surfaces = Surfaces(meshes)
         if not _keep_sound(surfaces):
@@ -36,6 +39,12 @@ def draw_scene(scene: Scene, view: Array | None = None) -> Image.Image | None:
         if holes and triangles.max() < 0:
             triangles, depth = nearest(corners, _SAMPLES, None)
         return _picture(surfaces, corners, view, triangles, depth)
+
+
+@cache
+def _keep_freed_memory() -> None:
+    """Once a block this large has been freed, glibc stops handing each frame's arrays back to the system."""
+    np.empty(16_000_000, np.uint8)
 
 
 def _keep_sound(surfaces: Surfaces) -> bool:

@@ -9,6 +9,7 @@ from assetkeep_daemon.formats.models.fbx_document import PATH_RECORDS, Document,
 from assetkeep_daemon.formats.models.fbx_scene import outline_of, scene_of
 from assetkeep_daemon.formats.models.fbx_tree import with_strings
 from assetkeep_daemon.formats.models.mentions import Mention, edits_for, path_bytes, references_in
+from assetkeep_daemon.formats.models.unity_remap import remapped
 from assetkeep_daemon.render.rasteriser import draw_scene
 from assetkeep_daemon.render.scene import Scene
 
@@ -22,7 +23,7 @@ def inspect(source: Source) -> Inspection:
 
 
 def preview(source: Source) -> "Image | None":
-    return draw_scene(load(source))
+    return draw_scene(remapped(load(source), source))
 
 
 def load(source: Source) -> Scene:

@@ -20,6 +20,7 @@ from assetkeep_daemon.formats.models.mentions import (
 )
 from assetkeep_daemon.formats.models.polygons import Polygons
 from assetkeep_daemon.formats.models.textures import vertex_paint
+from assetkeep_daemon.formats.models.unity_remap import remapped
 from assetkeep_daemon.formats.models.voxels import cloud_meshes
 from assetkeep_daemon.render.rasteriser import draw_scene
 from assetkeep_daemon.render.scene import CLAY, Array, Material, Scene
@@ -51,7 +52,7 @@ def inspect(source: Source) -> Inspection:
 
 
 def preview(source: Source) -> "Image | None":
-    return draw_scene(load(source))
+    return draw_scene(remapped(load(source), source))
 
 
 def load(source: Source) -> Scene:

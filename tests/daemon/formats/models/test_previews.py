@@ -8,12 +8,13 @@ import pytest
 from PIL import Image
 
 from assetkeep_daemon.formats import reading
-from assetkeep_daemon.formats.base import Source
+from assetkeep_daemon.formats.base import Reference, Source
 from assetkeep_daemon.formats.models import textures
 from assetkeep_daemon.formats.models.loading import load_scene
+from assetkeep_daemon.formats.registry import format_of
 from assetkeep_shared.errors import Unreadable
 from tests.daemon.formats.models.library import BLUE, GREEN, RED, linked, main_channel, picture, saved
-from tests.harness import models
+from tests.harness import engines, models
 
 _halves = Image.new("RGB", (8, 8), BLUE)
 _halves.paste(RED, (0, 0, 8, 4))
@@ -191,3 +192,14 @@ def test_blend_shows_its_embedded_picture_unless_we_can_draw_it(tmp_path):
         == embedded.tobytes()
     )
     assert picture(tmp_path, {"a.blend": models.blend(picture=embedded)}).size == (256, 256)
+
+
+@pytest.mark.parametrize(("name", "channel"), [("Paint", 2), ("Other", 0)])
+def test_a_unity_project_may_replace_a_material_by_name(tmp_path, name, channel):
+    guid = "1234567890abcdef" * 2
+    meta = f"ModelImporter:\n  externalObjects:\n  - first:\n      name: {name}\n"
+    meta += f"    second: {{fileID: 2100000, guid: {guid}, type: 2}}\n"
+    files = {"a.fbx": models.fbx(colour=(1, 0, 0)), "a.fbx.meta": meta.encode()}
+    path = saved(tmp_path, files | {"a.mat": engines.unity_material(colour=(0, 0, 1))})
+    links = {f"{path}.meta": {Reference("", guid, "unity"): (tmp_path / "a.mat").as_posix()}}
+    assert main_channel(format_of(path).reader.preview(Source(path, links))) == channel

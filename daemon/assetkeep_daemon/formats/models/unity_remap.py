@@ -1,0 +1,42 @@
+"""The materials that a Unity project puts in place of a model's own, as the model's `.meta` lists them."""
+
+import re
+from contextlib import suppress
+from dataclasses import replace
+
+from assetkeep_daemon.formats.base import Source
+from assetkeep_daemon.formats.models.facts import read_model
+from assetkeep_daemon.render.scene import Material, Scene
+from assetkeep_shared.errors import Unreadable
+
+_REMAP = re.compile(r"\n +name: '?([^\r\n]{1,300}?)'?\s+second: \{[^{}]*?guid: (\w{32})")
+
+
+def remapped(scene: Scene, source: Source) -> Scene:
+    meta = Source(f"{source.path}.meta", source.links)
+    if meta.path in source.links:
+        with suppress(OSError, Unreadable):
+            guids = dict(_REMAP.findall(read_model(meta).decode(errors="replace")))
+            used = guids.keys() & {mesh.material.name for mesh in scene.meshes}
+            materials = {name: _material(meta, guids[name]) for name in used}
+            return Scene(
+                [
+                    replace(mesh, material=materials.get(mesh.material.name) or mesh.material)
+                    for mesh in scene.meshes
+                ]
+            )
+    return scene
+
+
+def _material(meta: Source, guid: str) -> Material | None:
+    from assetkeep_daemon.formats.engines.unity.assets import parse
+    from assetkeep_daemon.formats.engines.unity.meshes import followed, material_of
+    from assetkeep_daemon.formats.engines.unity.objects import Kind
+    from assetkeep_daemon.formats.reading import blaming
+
+    file = followed(meta, {"guid": guid})
+    if not file or file.extension != "mat":
+        return None
+    with blaming(file):
+        held = (each for each in parse(read_model(file)) if each.kind == Kind.Material)
+        return next((material_of(file, each.fields) for each in held), None)
