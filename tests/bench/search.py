@@ -14,7 +14,6 @@ from assetkeep_daemon.formats.base import Trait
 from assetkeep_daemon.formats.registry import format_of
 from assetkeep_daemon.search.networks import TextNetwork
 from assetkeep_daemon.store.store import Store
-from assetkeep_shared.config import SearchSettings
 from assetkeep_shared.operations.finding import Search
 from assetkeep_shared.operations.organising import ListHistory, UndoEntry
 from tests.bench import generator, search_peers
@@ -22,7 +21,7 @@ from tests.bench.figures import Figure, median, milliseconds, p95
 from tests.daemon.search.models import real_model
 from tests.daemon.search.shelf import Shelf
 from tests.harness.assistant import Assistant
-from tests.harness.daemon import eventually, new_home
+from tests.harness.daemon import new_home
 
 QUERIES = 400
 LARGE, HUGE = 120_000, 1_000_000
@@ -72,23 +71,26 @@ def _beside_peers(shelf, entries, seed):
     shelf.search("warm up")
     tantivy.search("warm up", None)
     ours = [milliseconds(shelf.index.search, request) for request in requests]
+    broad = [shelf.index.search(request).total >= 2000 for request in requests]
     size = len(shelf.ids)
     for name, peer, target in (("tantivy", tantivy, 2), ("FTS5", fts5, 20)):
         theirs = [milliseconds(peer.search, *one) for one in asked]
-        mine, other = statistics.mean(ours), statistics.mean(theirs)
-        yield Figure(
-            f"Text search with filters and facets, in process, {size:,}",
-            other / mine,
-            f"× {name}",
-            at_least=target if size == HUGE else None,
-            beside=f"means {mine:.2f} and {other:.2f} ms, medians {median(ours):.2f} and {median(theirs):.2f} ms",
-        )
+        what = f"Text search with filters and facets, in process, {size:,}"
+        yield _ratio(what, ours, theirs, name, target if size == HUGE else None)
+        if size == HUGE:
+            some = (list(itertools.compress(times, broad)) for times in (ours, theirs))
+            yield _ratio(f"Of those, the {sum(broad)} with 2,000 hits or more", *some, name, target)
+
+
+def _ratio(what, ours, theirs, peer, target):
+    mine, other = statistics.mean(ours), statistics.mean(theirs)
+    beside = f"means {mine:.2f} and {other:.2f} ms; medians {median(ours):.2f} and {median(theirs):.2f} ms"
+    return Figure(what, other / mine, f"× {peer}", at_least=target, beside=beside)
 
 
 def _embedding(shelf, entries, model):
     started = time.perf_counter()
-    shelf.index.configure(SearchSettings(semantic_model_folder=str(model)))
-    eventually(lambda: not shelf.index.pending, seconds=3600)
+    shelf.configure(semantic_model_folder=str(model))
     ours = time.perf_counter() - started
     assert shelf.index.semantic_status.state == "ready"
     sample = [f"{entry.name} {entry.tag}" for entry in random.Random(0).sample(entries, 5000)]
@@ -102,12 +104,16 @@ def _embedding(shelf, entries, model):
     )
 
 
+def _timed(assistant, tool, **arguments):
+    return milliseconds(lambda: assistant.call(tool, **arguments))
+
+
 def _searches(assistant, seed, count=QUERIES):
     """The time of each. No query is asked twice."""
     assistant.call("search", query="warm upp")
     asked = zip(generator.queries(seed, count), itertools.cycle(FILTERS))
     for text, file_type in asked:
-        yield milliseconds(lambda: assistant.call("search", query=text, file_type=file_type))  # noqa: B023
+        yield _timed(assistant, "search", query=text, file_type=file_type)
 
 
 def _by_text(bench, size):
@@ -139,10 +145,7 @@ def _listings(assistant, size):
     ]
     cases += [{"name_contains": part} for part in ("a", "barrel", "l_a.png")]
     cases += [{"file_type": "model", "max_triangles": 100}, {"untagged": True}, {"color": "red"}]
-    times = {
-        json.dumps(case): [milliseconds(lambda: assistant.call("list_assets", **case)) for _ in range(9)]
-        for case in cases
-    }
+    times = {json.dumps(case): [_timed(assistant, "list_assets", **case) for _ in range(9)] for case in cases}
     slowest = max(times, key=lambda case: median(times[case]))
     beside = f"the slowest, {slowest}, takes {median(times[slowest]):.1f} ms"
     yield Figure(
@@ -153,7 +156,7 @@ def _listings(assistant, size):
         beside=beside,
     )
     models = assistant.call("list_assets", file_type="model", sort="size", limit=100)["items"]
-    alike = [milliseconds(lambda: assistant.call("search", similar_to=model["id"])) for model in models]  # noqa: B023
+    alike = [_timed(assistant, "search", similar_to=model["id"]) for model in models]
     yield Figure(f"`search` with `similar_to`, p95, {size:,}", p95(alike), "ms", at_most=25)
 
 

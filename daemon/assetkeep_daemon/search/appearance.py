@@ -67,7 +67,7 @@ class Appearance:
     def step(self) -> None:
         with self._lock:
             taken = (self._mirror.drawn - self._seen)[:_PICTURES_AT_ONCE]
-            wanted = taken - self._mirror.by_type["audio"]
+            wanted = taken - self._mirror.facets.types["audio"]
         # A preview that is replaced meanwhile is taken again.
         with self._store.reading() as queries:
             previews = dict(index_rows.previews(queries, wanted))

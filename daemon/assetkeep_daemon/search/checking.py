@@ -37,8 +37,8 @@ def _contents(mirror: Mirror) -> dict[str, Any]:
         **{name: field.postings for name, field in fields.items()},
         **{name: column[ids].tobytes() for name, column in numbers.items() if name != "place"},
         **{
-            f"assets {name.replace('_', ' ')}": postings
-            for name, postings in vars(mirror).items()
+            f"the {name.removeprefix('by_').replace('_', ' ')} of assets": postings
+            for name, postings in (vars(mirror) | vars(mirror.facets)).items()
             if isinstance(postings, Postings) and postings is not mirror.by_place
         },
     }

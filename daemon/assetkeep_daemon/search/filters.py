@@ -22,10 +22,10 @@ _LARGEST_BOUND = 1e30
 
 def of_type(mirror: Mirror, file_type: str) -> BitMap:
     if file_type == "image":
-        return mirror.by_type.any_of(("texture", "sprite"))
+        return mirror.facets.types.any_of(("texture", "sprite"))
     if file_type in ("texture", "sprite"):
-        return mirror.by_type[file_type] | mirror.either_image
-    return mirror.by_type[file_type]
+        return mirror.facets.types[file_type] | mirror.either_image
+    return mirror.facets.types[file_type]
 
 
 class Scope:
@@ -38,7 +38,7 @@ class Scope:
         self.visible = mirror.live if filters.extension or extensions else mirror.listed
         self._sets = _sets(mirror, filters)
         for tag in tags:
-            self._sets[f"#{tag}"] = mirror.by_tag[key_of(tag)]
+            self._sets[f"#{tag}"] = mirror.facets.tags[key_of(tag)]
         if extensions:
             self._sets[" ".join(f"*.{one}" for one in extensions)] = mirror.by_extension.any_of(extensions)
         self._bounds = {}
@@ -77,21 +77,23 @@ def _sets(mirror: Mirror, filters: Filters) -> dict[str, BitMap]:
     if filters.file_type:
         sets["file_type"] = of_type(mirror, filters.file_type)
     if filters.asset_class:
-        sets["asset_class"] = mirror.by_class[filters.asset_class.lower()]
+        sets["asset_class"] = mirror.facets.classes[filters.asset_class.lower()]
     if filters.ecosystem:
         sets["ecosystem"] = mirror.by_ecosystem[filters.ecosystem]
     if filters.extension:
         sets["extension"] = mirror.by_extension[filters.extension.rpartition(".")[2].lower()]
     if filters.tags:
-        sets["tags"] = BitMap.intersection(mirror.live, *(mirror.by_tag[key_of(tag)] for tag in filters.tags))
+        sets["tags"] = BitMap.intersection(
+            mirror.live, *(mirror.facets.tags[key_of(tag)] for tag in filters.tags)
+        )
     if filters.any_tags:
-        sets["any_tags"] = mirror.by_tag.any_of(key_of(tag) for tag in filters.any_tags)
+        sets["any_tags"] = mirror.facets.tags.any_of(key_of(tag) for tag in filters.any_tags)
     if filters.untagged:
-        sets["untagged"] = mirror.live - union(list(mirror.by_tag.values()))
+        sets["untagged"] = mirror.live - union(list(mirror.facets.tags.values()))
     if filters.category_id:
-        sets["category_id"] = mirror.by_category[filters.category_id]
+        sets["category_id"] = mirror.facets.categories[filters.category_id]
     if filters.category_ids:
-        sets["category_ids"] = mirror.by_category.any_of(filters.category_ids)
+        sets["category_ids"] = mirror.facets.categories.any_of(filters.category_ids)
     if filters.bundle_id:
         sets["bundle_id"] = mirror.beneath[filters.bundle_id]
     if filters.project_id:

@@ -124,7 +124,7 @@ class Index:
 
     def groups(self, ids: Iterable[int]) -> list[list[int]]:
         with self._lock:
-            return [self._mirror.variants.group_of(one) for one in ids]
+            return self._mirror.variants.groups_of(ids)
 
     def file_types(self, ids: Iterable[int]) -> list[FileType]:
         with self._lock:
@@ -151,12 +151,12 @@ class Index:
     def tag_counts(self) -> list[tuple[str, int]]:
         with self._lock:
             mirror, count = self._mirror, self._mirror.listed.intersection_cardinality
-            counts = sorted((-count(ids), key) for key, ids in mirror.by_tag.items())
+            counts = sorted((-count(ids), key) for key, ids in mirror.facets.tags.items())
             return [(mirror.tag_names[key], -fewer) for fewer, key in counts]
 
     def category_counts(self) -> dict[int, int]:
         with self._lock:
-            return self._mirror.by_category.counts(self._mirror.listed)
+            return self._mirror.facets.categories.counts(self._mirror.listed)
 
     def project_count(self, project_id: int) -> int:
         with self._lock:

@@ -20,7 +20,7 @@ _LEAST = 0.2
 def copies_of(mirror: Mirror, one: int) -> BitMap:
     """Files with the same bytes as it, or as one of its variants."""
     digests = mirror.columns["digest"]
-    wanted = {digests.item(member) for member in mirror.variants.group_of(one)} - {0}
+    wanted = {digests.item(member) for member in mirror.variants.groups_of([one])[0]} - {0}
     return BitMap().union(BitMap(), *(as_bitmap(np.flatnonzero(digests == digest)) for digest in wanted))
 
 
@@ -37,7 +37,7 @@ def alike(mirror: Mirror, lexicon: Lexicon | None, one: int, within: BitMap) -> 
     if lexicon:
         candidates |= as_bitmap(Meaning(mirror, lexicon, Matcher(mirror, within), within).named_like(phrase))
     if look.any():
-        kin = mirror.by_type.any_of(np.compress(FAMILY[file_type] == FAMILY, FILE_TYPES).tolist())
+        kin = mirror.facets.types.any_of(np.compress(FAMILY[file_type] == FAMILY, FILE_TYPES).tolist())
         drawn = within & mirror.drawn
         near = mirror.looks.shortlist(look.astype(np.float32), as_array((drawn & kin) or drawn), _SHORTLIST)
         candidates |= as_bitmap(near[page_of(-likeness(mirror.looks.rows[near], look.tobytes()), 0, 200)])

@@ -37,6 +37,9 @@ class Term:
     guess: str = ""
     """The likeliest of them, where the library lacks the word as typed."""
 
+    def size(self) -> int:
+        return sum([len(find.ids) for find in self.finds])
+
     @property
     def anywhere(self) -> BitMap:
         return union([find.ids for find in self.finds])
@@ -74,7 +77,7 @@ class Matcher:
                 found.append(Find(loss + place, "folder" if in_folder else match, union(sets)))
         with_word = self._mirror.tags_with_word
         if tags := [tag for word in words if word in with_word for tag in with_word[word]]:
-            found.append(Find(loss + IN_TAG, match, self._mirror.by_tag.any_of(tags)))
+            found.append(Find(loss + IN_TAG, match, self._mirror.facets.tags.any_of(tags)))
         return found
 
     def _term(self, word: Word, *, alone: bool) -> Term:
@@ -95,8 +98,8 @@ class Matcher:
         self._split(term)
         if text in mirror.by_extension:
             term.finds.append(Find(IN_NOTES, "exact", mirror.by_extension[text]))
-        if classes := mirror.by_class.keys() & same_words(text):
-            term.finds.append(Find(IN_EMBEDDED, "exact", mirror.by_class.any_of(classes)))
+        if classes := mirror.facets.classes.keys() & same_words(text):
+            term.finds.append(Find(IN_EMBEDDED, "exact", mirror.facets.classes.any_of(classes)))
         if text == "animated":
             term.finds.append(Find(IN_NAME, "exact", mirror.animated))
         if colour := _COLOURS.get(text):

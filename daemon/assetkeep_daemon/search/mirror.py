@@ -11,6 +11,7 @@ from pyroaring import BitMap
 from assetkeep_daemon.formats.base import Format, Trait
 from assetkeep_daemon.formats.registry import BY_EXTENSION, UNKNOWN
 from assetkeep_daemon.render.looks import LOOK_BYTES
+from assetkeep_daemon.search.facets import FacetValues
 from assetkeep_daemon.search.names import Names
 from assetkeep_daemon.search.postings import (
     Array,
@@ -64,6 +65,7 @@ class Mirror:
         self.bundle_names, self.project_names = TextField(), TextField()
         self.vocabulary = Vocabulary()
         self.variants = Variants()
+        self.facets = FacetValues()
         self.folders: Tree[rows.Folder] = Tree()
         self.bundles: Tree[rows.Bundle] = Tree()
         self.projects: dict[int, tuple[BitMap, list[int]]] = {}
@@ -75,15 +77,11 @@ class Mirror:
         self.within: Postings[int] = Postings()
         """The assets directly in each bundle."""
         self.beneath: Postings[int] = Postings()
-        self.by_category: Postings[int] = Postings()
         self.by_extension: Postings[str] = Postings()
-        self.by_type: Postings[str] = Postings()
-        self.by_class: Postings[str] = Postings()
         self.by_ecosystem: Postings[str] = Postings()
         self.by_licence: Postings[str] = Postings()
         self.by_colour: Postings[str] = Postings()
         self.by_main_colour: Postings[str] = Postings()
-        self.by_tag: Postings[str] = Postings()
         self.by_measure: Postings[str] = Postings()
 
     def in_project(self, project: int) -> BitMap:
@@ -146,15 +144,16 @@ class Mirror:
         self._leave_bundles(moved)
         self.columns["bundle"][ids] = found.bundles
         self._enter_bundles(moved)
-        _replace(self.by_category, members, grouped(found.categories, found.ids))
+        self.facets.assign(self.facets.categories, members, grouped(found.categories, found.ids))
         _replace(self.by_licence, members, grouped(found.licences, found.ids))
         self.vocabulary.add(self.notes.assign(ids, found.notes))
 
     def set_tags(self, asked: BitMap, tags: rows.Tags) -> None:
-        by_key = {
-            key: [one for one in ids if one in self.live] for key, ids in grouped(tags.keys, tags.ids).items()
-        }
-        _replace(self.by_tag, asked, {key: ids for key, ids in by_key.items() if ids})
+        keys: dict[int, tuple[str, ...]] = {}
+        for one, key in zip(tags.ids, tags.keys, strict=True):
+            if one in self.live:
+                keys[one] = (*keys.get(one, ()), key)
+        self.facets.assign(self.facets.tags, asked, grouped(keys.values(), keys))
         for key, name in dict(zip(tags.keys, tags.names, strict=True)).items():
             if self.tag_names.get(key) != name:
                 self.tag_names[key] = name
@@ -169,14 +168,12 @@ class Mirror:
         for row in [row for row, file_type in enumerate(types) if not file_type]:
             types[row] = self._format(self.names.suffix.item(ids[row]))[1].file_type
             either[row] = types[row] == "texture"
-        self.by_type.forget(members)
-        for file_type, some in grouped(types, found.ids).items():
-            self._set_type(np.array(some), file_type)
+        self._set_types(members, grouped(types, found.ids))
         self.either_image = (self.either_image - members) | as_bitmap(ids[either])
         self.animated = (self.animated - members) | as_bitmap(ids[np.array(found.animated, bool)])
         self.columns["digest"][ids] = found.digests
         self._set_measures(ids, found)
-        _replace(self.by_class, members, grouped(found.asset_classes, found.ids))
+        self.facets.assign(self.facets.classes, members, grouped(found.asset_classes, found.ids))
         _replace(self.by_licence, members, grouped(found.licences, found.ids))
         self._set_colours(members, grouped(found.colours, found.ids))
         self._set_looks(ids, found.looks)
@@ -191,9 +188,10 @@ class Mirror:
         ids = as_array(gone)
         for members in (self.live, self.listed, self.either_image, self.animated, self.drawn):
             members.difference_update(gone)
+        self.facets.forget(gone)
         for postings in (
-            *(self.by_extension, self.by_type, self.by_class, self.by_ecosystem, self.by_licence),
-            *(self.by_colour, self.by_main_colour, self.by_tag, self.by_category, self.by_measure),
+            *(self.by_extension, self.by_ecosystem, self.by_licence),
+            *(self.by_colour, self.by_main_colour, self.by_measure),
         ):
             postings.forget(gone)
         self._leave_bundles(ids)
@@ -218,24 +216,26 @@ class Mirror:
             self.by_ecosystem.add({folder.ecosystem: members})
 
     def _classify_by_name(self, ids: Array) -> None:
+        by_type: dict[str, list[int]] = defaultdict(list)
         for suffix, members in grouped(self.names.suffix[ids].tolist(), ids.tolist()).items():
             extension, known = self._format(suffix)
-            some = np.array(members)
+            by_type[known.file_type] += members
             self.by_extension.add({extension: members})
-            self._set_type(some, known.file_type)
-            self.variants.preference[some] = (*PREFERRED, extension).index(extension)
+            self.variants.preference[members] = (*PREFERRED, extension).index(extension)
             if known.file_type == "texture":
                 self.either_image.update(members)
             if Trait.SUPPORT not in known.traits:
                 self.listed.update(members)
             if known.ecosystem != "generic":
                 _replace(self.by_ecosystem, BitMap(members), {known.ecosystem: members})
+        self._set_types(as_bitmap(ids), by_type)
 
-    def _set_type(self, ids: Array, file_type: str) -> None:
-        number = _TYPE_NUMBER[file_type]
-        self.by_type.add({file_type: ids.tolist()})
-        self.columns["file_type"][ids] = number
-        self.columns["cost"][ids] = self.names.cost[self.names.stems.column[ids]] + _TYPE_COST[number]
+    def _set_types(self, members: BitMap, by_type: dict[str, list[int]]) -> None:
+        self.facets.assign(self.facets.types, members, by_type)
+        for file_type, some in by_type.items():
+            ids, number = np.array(some), _TYPE_NUMBER[file_type]
+            self.columns["file_type"][ids] = number
+            self.columns["cost"][ids] = self.names.cost[self.names.stems.column[ids]] + _TYPE_COST[number]
 
     def _set_colours(self, members: BitMap, palettes: dict[str, list[int]]) -> None:
         self.by_colour.forget(members)

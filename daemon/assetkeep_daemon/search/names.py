@@ -20,7 +20,7 @@ _ABOUT_THE_PACK = re.compile(
     r"\b(?:previews?|samples?|screenshots?|thumbnails?|thumb|cover|contents|overview|licen[cs]e|readme|credits)\b"
 )
 WORD_COST = 4
-_LATE_IN_SERIES_COST = 6
+_LATE_IN_SERIES_COST = 4
 _ABOUT_THE_PACK_COST = 40
 
 
@@ -129,5 +129,5 @@ def _cost(line: str, phrase: str) -> int:
     cost = WORD_COST * min(phrase.count(" "), 12)
     last = line.rstrip().rpartition(" ")[2]
     if not phrase or last != phrase.rpartition(" ")[2]:
-        cost += 1 + _EARLY_IN_SERIES.get(last, _LATE_IN_SERIES_COST)
+        cost += 1 + _EARLY_IN_SERIES.get(last, _LATE_IN_SERIES_COST * min(len(last), 3))
     return cost + _ABOUT_THE_PACK_COST if _ABOUT_THE_PACK.search(phrase) else cost

@@ -3,10 +3,12 @@
 import re
 from typing import NamedTuple
 
+from assetkeep_daemon.search.names import split_name
 from assetkeep_daemon.search.words import singulars, words_of
 
 _TAG = re.compile(r'(?<!\S)#(?:"([^"]+)"|(\S*[^\s,]))')
 _EXTENSION = re.compile(r"\*(?:\.\w+)*\.(\w+)|(?<!\S)\.([a-zA-Z]\w*)(?!\S)")
+_FILE_NAME = re.compile(r"(?<!\S)\S+\.\w+\.(\w+)")
 _POSSESSIVE = re.compile(r"(?<=\w)['’](?:s|d|m|ll|ve|re)\b")
 _DIMENSIONS = re.compile(r"(?<![^\s(])([23])[dD](?![^\s,)])")
 _STYLE = re.compile(r"\b(?:low|high) poly\b|\bpixel art\b|\bgame ready\b|\bsound effects?\b")
@@ -64,6 +66,7 @@ def parse(text: str, *, as_typed: bool = False) -> Query:
     text = _TAG.sub(" ", text)
     extensions = [(starred or bare).lower() for starred, bare in _EXTENSION.findall(text)]
     text = _POSSESSIVE.sub("", _EXTENSION.sub(lambda found: "* " if found[1] else " ", text))
+    text = _FILE_NAME.sub(lambda found: f"{split_name(found[0])[0]} {found[1]}", text)
     line = " ".join(texts := words_of(text))
     optional = {word for style in _STYLE.findall(line) for word in style.split()}
     dimensions = _DIMENSIONS.findall(text)

@@ -12,9 +12,9 @@ from assetkeep_daemon.search.postings import as_array, page_of
 from assetkeep_shared.operations.finding import Match
 
 _BEST_FIRST: tuple[Match, ...] = ("exact", "folder", "prefix", "corrected", "meaning")
-_SPREAD = 60
+_SPREAD = 40
 """How many of a band's best are rearranged so that look-alikes do not crowd."""
-_REPEAT_COST, _COPY_COST = 2, 30
+_REPEAT_COST, _COPY_COST = 3, 30
 
 
 class Hit(NamedTuple):
@@ -103,9 +103,10 @@ def page_from(mirror: Mirror, bands: Iterable[Band], offset: int, limit: int) ->
         if offset < len(band) and len(found) < limit:
             found += band.page(offset, limit - len(found))
         offset = max(0, offset - len(band))
-    hits = [Hit(one, match, mirror.variants.group_of(one)) for one, match in found]
-    for hit in hits:
-        hit.variant_ids.remove(hit.id)
+    hits = []
+    for (one, match), group in zip(found, mirror.variants.groups_of([one for one, _ in found]), strict=True):
+        group.remove(one)
+        hits.append(Hit(one, match, group))
     return hits
 
 

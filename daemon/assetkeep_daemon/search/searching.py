@@ -1,7 +1,8 @@
 """Answering one search."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from operator import itemgetter
+from typing import Any, NamedTuple
 
 import numpy as np
 from pyroaring import BitMap
@@ -13,7 +14,7 @@ from assetkeep_daemon.search.likeness import alike, copies_of
 from assetkeep_daemon.search.matching import Matcher, Term
 from assetkeep_daemon.search.meaning import CLOSE, RELATED, Meaning
 from assetkeep_daemon.search.mirror import Mirror
-from assetkeep_daemon.search.postings import NOTHING, Array, as_array, as_bitmap, page_of
+from assetkeep_daemon.search.postings import NOTHING, Array, as_array, as_bitmap, page_of, union
 from assetkeep_daemon.search.query import Query
 from assetkeep_daemon.search.ranking import Band, ByName, Equals, Hit, Ordered, bands_of, page_from, spread
 from assetkeep_daemon.search.texts import TextField
@@ -101,7 +102,7 @@ class Searching:
         mirror = self._mirror
         if one not in mirror.live:
             raise AssetkeepError(f"There is no asset with id {one}; search to find the right one.")
-        own = BitMap(mirror.variants.group_of(one))
+        own = BitMap(mirror.variants.groups_of([one])[0])
         copies = mirror.variants.one_of_each((copies_of(mirror, one) & self._literal) - own)
         scores = _by_id(*alike(mirror, lexicon, one, self._shown - own))
         others = self._best(scores, without=copies, spread_out=False)
@@ -147,19 +148,23 @@ class Searching:
         return hits
 
     def _with_all(self, terms: list[Term]) -> BitMap:
-        ids = self._scope.visible
-        for term in terms:
-            ids = ids & term.anywhere
+        """Unlisted files too. Starting from the rarest word keeps every step small."""
+        if not terms:
+            return self._scope.visible
+        rarest, *others = sorted(terms, key=Term.size) if len(terms) > 1 else terms
+        ids = rarest.anywhere
+        for term in others:
+            ids = union([ids & find.ids for find in term.finds])
         return ids
 
     def _facets(self) -> Facets:
-        mirror, shown = self._mirror, self._shown
-        categories = mirror.by_category.counts(shown)
+        mirror = self._mirror
+        types, classes, categories, tags = map(_commonest, mirror.facets.counts(self._shown))
         return Facets(
-            file_types=_commonest(mirror.by_type.counts(shown)),
-            asset_classes=_commonest(mirror.by_class.counts(shown)),
-            categories=_commonest({mirror.category_names.get(one, ""): n for one, n in categories.items()}),
-            tags=_commonest({mirror.tag_names[key]: n for key, n in mirror.by_tag.counts(shown).items()}),
+            file_types=dict(types),
+            asset_classes=dict(classes),
+            categories={mirror.category_names.get(one, ""): count for one, count in categories},
+            tags={mirror.tag_names[key]: count for key, count in tags},
         )
 
     def _named(self, names: TextField) -> list[int]:
@@ -173,11 +178,11 @@ class Searching:
 
     def _hint(self) -> str | None:
         found = "literal hit" if self._shown else "hit"
-        if self._matching and self._scope.names:
+        if matching := self._matching & self._scope.visible:
             for name in self._scope.names:
-                if ids := self._scope.narrow(self._matching, but_for=name):
+                if ids := self._scope.narrow(matching, but_for=name):
                     return f"No {found} passes the filters; without {plain(name)}: {self._hits(ids)}."
-            return f"No {found} passes the filters; without them: {self._hits(self._matching)}."
+            return f"No {found} passes the filters; without them: {self._hits(matching)}."
         for spared in self._needed if 1 < len(self._needed) <= 8 and not self._shown else ():
             if ids := self._scope.narrow(
                 self._with_all([term for term in self._needed if term is not spared])
@@ -190,8 +195,8 @@ class Searching:
         return counted(len(self._mirror.variants.one_of_each(ids)), "hit")
 
 
-def _commonest(counts: dict[str, int]) -> dict[str, int]:
-    return {name: -count for count, name in sorted([(-n, name) for name, n in counts.items()])[:FACET_VALUES]}
+def _commonest(counts: dict[Any, int]) -> list[tuple[Any, int]]:
+    return sorted(sorted(counts.items()), key=itemgetter(1), reverse=True)[:FACET_VALUES]
 
 
 def _by_id(ids: Array, scores: Array) -> dict[int, float]:

@@ -1,5 +1,7 @@
 """Groups of files that are one thing in several formats."""
 
+from collections.abc import Iterable
+
 import numpy as np
 from pyroaring import BitMap
 
@@ -53,11 +55,14 @@ class Variants:
         self.next[ids[:-1][follows[1:]]] = ids[follows]
         self.followers |= as_bitmap(ids[follows])
 
-    def group_of(self, one: int) -> list[int]:
-        members = [self.leader.item(one) if one < len(self.leader) else 0]
-        while following := self.next.item(members[-1]):
-            members.append(following)
-        return members if members[0] else [one]
+    def groups_of(self, ids: Iterable[int]) -> list[list[int]]:
+        leaders, following, groups = self.leader.data, self.next.data, []
+        for one in ids:
+            member = (one < len(leaders) and leaders[one]) or one
+            groups.append(group := [member])
+            while member < len(leaders) and (member := following[member]):
+                group.append(member)
+        return groups
 
     def one_of_each(self, hits: BitMap) -> BitMap:
         """Of each group, the most preferred member that is a hit."""

@@ -6,7 +6,9 @@ from assetkeep_daemon.search.index import Index
 from assetkeep_daemon.search.postings import grouped
 from assetkeep_daemon.store import labels
 from assetkeep_daemon.store.database import IDS, listed
+from assetkeep_shared.config import SearchSettings
 from assetkeep_shared.operations.finding import ListAssets, Search
+from tests.harness.daemon import eventually
 
 TOP = "/home/someone/downloads"
 
@@ -93,6 +95,13 @@ class Shelf:
         with self.store.writing_readings() as writing:
             writing.insert(f"INSERT INTO inspections ({', '.join(_inspection(0))})", rows)
             writing.changes.read.update(entries)
+
+    def configure(self, **settings):
+        self.index.configure(SearchSettings(**{"semantic": "semantic_model_folder" in settings} | settings))
+        self.wait()
+
+    def wait(self):
+        eventually(lambda: not self.index.pending, seconds=600)
 
     def search(self, query="", **options):
         return self.index.search(Search(query=query, **options))
