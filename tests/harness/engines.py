@@ -65,7 +65,7 @@ def _uid_number(uid):
 
 
 def godot_binary(*externals, uid="", kind="StandardMaterial3D", compressed=False, note="plain"):
-    """A red Godot 4 resource whose `albedo_texture` is its first external, and which holds the string `note`."""
+    """A red Godot 4 resource that holds the string `note`. Its `albedo_texture` is its first external."""
     properties = {
         "note": struct.pack("<I", 5) + _sized(note),
         "albedo_color": struct.pack("<I4f", 20, 1, 0, 0, 1),
@@ -141,16 +141,18 @@ def uasset(package, *imports, soft=(), kind="StaticMesh", engine=(5, 3), tags=No
     def name(text):
         return struct.pack("<2i", names.index(text), 0)
 
+    imported = [name(names[0]) + name("Package") + bytes(4) + name(each) + name("None") for each in imports]
+    described = _sized(asset) + _sized(f"/Script/Engine.{kind}") + struct.pack("<i", len(tags))
+
     def build(at):
         sections = [
             b"".join(_sized(text) + bytes(4) for text in names),
-            b"".join(name(names[0]) + name("Package") + bytes(4) + name(i) + name("None") + bytes(4) for i in imports),
+            b"".join(row + bytes(4) for row in imported),
             b"".join(map(name, soft)),
             struct.pack("<3i", 8, 8, picture.tell()) + picture.getvalue(),
             struct.pack("<i", 1) + _sized(kind) + _sized(asset) + struct.pack("<i", at[3]),
-            struct.pack("<qi", 0, 1) + _sized(asset) + _sized(f"/Script/Engine.{kind}") + struct.pack("<i", len(tags))
-            + b"".join(_sized(key) + _sized(value) for key, value in tags.items()),
-        ]  # fmt: skip
+            struct.pack("<qi", 0, 1) + described + b"".join(_sized(k) + _sized(v) for k, v in tags.items()),
+        ]
         summary = struct.pack("<I7i", 0x9E2A83C1, -8, 864, 522, 1009, 0, 0, at[6]) + _sized(package)
         summary += struct.pack("<5i", 0, len(names), at[0], 0, 0) + _sized("")
         summary += struct.pack("<11i", 0, 0, 0, 0, len(imports), at[1], 0, len(soft), at[2], 0, at[4])

@@ -12,7 +12,7 @@ _PROSE = r"\.(?:txt|md|markdown|rst|rtf|html?|pdf)"
 
 
 def _named(words: str) -> re.Pattern[str]:
-    """`Kit_License.txt` and `LICENSE-MIT` match; `license_plate.png` and a folder of `licence plates` do not."""
+    """`Kit_License.txt` and `LICENSE-MIT` match; `license_plate.png` and `licence plates` do not."""
     return re.compile(
         rf"(?:.*[^a-z])?(?:{words})(?:[^a-z].*)?{_PROSE}"
         rf"|(?:{words})(?:[-_.](?:mit|apache|bsd|cc|ofl|zlib|[al]?gpl|mpl|art|assets|code)[\w.-]*)?",

@@ -2,42 +2,52 @@
 
 import re
 
-from assetkeep_daemon.licences.passages import ADDRESS
+from assetkeep_daemon.licences.subjects import ADDRESS, kinds_in
 
-_MAKING = (
-    "created|made|distributed|designed|drawn|composed|modell?ed|painted|recorded|produced|written|developed"
-    "|edited|donated|authored|performed|is|are"
-)
 _BY = re.compile(r"(?:\b(\w++)\W{1,3}+)?(?<![\w-])[Bb]y:?[ \t]++(?=([^\n]{2,120}))")
 _STATED = re.compile(
-    r"(?:\b(?:authors?|artists?|creators?|composer)(?:\(s\))?[ *]*+:|\b(?:credit|attribution) (?:goes )?to\b"
-    r"|\bcopyright(?= *+(?:\(c\)|©|\d{4}))|©)[\s*]*+(?:(?:\(c\)|©|copyright|\d{4}|present|[-–,:]) *+)*+"
+    r"(?:\b(?:authors?|artists?|creators?|composer)(?:\(s\))?:|\b(?:credit|attribution) (?:goes )?to\b"
+    r"|\bcopyright(?= *+(?:\(c\)|©|\d{4}))|\b(?:is|are) copyright\b|©)\s*+"
+    r"(?:(?:\(c\)|©|copyright|circa|\d{4}|present|by\b|[-–,:]) *+)*+"
     r"(?=([^\n]{2,120}))",
     re.IGNORECASE,
 )
-_NOT_MAKING = re.compile(r"cc|commons|\w+ed|us|me|it|them|run|help|bound|abide", re.IGNORECASE)
-_NAME_END = re.compile(
-    r"(?<![ .][A-Z])\.(?:\s|$)|[(\[\]<|;:!\\]|\s[-–—]\s|\s(?:for|on|at|is|are|was|from|under|in|into|via|with|licen[cs]ed"
-    r"|released|and (?:released|licen[cs]ed|is|are|if))\b|,\s+(?![A-Z@])|,?\s+(?:CC[0 -]|All [Rr]ights|MIT\b)",
+_MAKING = re.compile(
+    "created|distributed|designed|composed|modell?ed|painted|recorded|produced|developed|edited|donated"
+    "|made|drawn|written|authored|performed|modified|animated|rigged|remixed|contributed",
+    re.IGNORECASE,
 )
-_NOT_A_NAME = re.compile(
-    r"(?:attribution|the|an?|default|me|us|this|using|\w+ing|nc|sa|nd)\b|[^\w@]|\d\.\d", re.I
+_NOT_MAKING = re.compile(
+    r"(?i:cc|commons)|[a-z]{3,}ed|[A-Z][a-z]+ored|Inspired|us|me|it|them|run|bound|abide"
+)
+_NAME_END = re.compile(
+    r"(?<!\b[A-Z])\.(?:\s|$)|[(\[\]<{|;:!\\]|\s[-–—]\s|,\s+(?![A-Z@])"
+    r"|,?\s+(?:CC[0 -]|All [Rr]ights|MIT\b)|,[^,]*\bby\b"
+    r"|\s(?:and )?(?:for|on|at|is|are|was|from|under|in|into|via|with|if|licen[cs]ed|released|to)\b"
+)
+_NO_NAME = re.compile(
+    r"(?i:attribution|creative comm|year\b)|\d\.\d|(?:me|us|you|the|an?|default|hand|myself|[a-z]+ing)$"
 )
 
 
 def _name(text: str) -> str:
-    text = ADDRESS.sub("(", text).lstrip("*_[` ")
-    return " ".join(_NAME_END.split(text, maxsplit=1)[0].strip("*_`,. \t").split())
+    site = ADDRESS.match(text)
+    name = site[0] if site else _NAME_END.split(ADDRESS.sub("(", text).lstrip("*_[` "), maxsplit=1)[0]
+    return " ".join(name.strip("*_`,.() \t").split())
+
+
+def _is_name(name: str) -> bool:
+    """In lower case it is a handle only if it stands alone."""
+    is_phrase = name[:1].islower() and " " in name
+    return bool(re.search(r"[^\W\d]", name)) and not is_phrase and not _NO_NAME.match(name)
 
 
 def authors_in(text: str) -> list[str]:
-    names = [_name(found[1]) for found in _STATED.finditer(text)]
+    names = [found[1] for found in _STATED.finditer(text)]
     for found in _BY.finditer(text):
-        before, name = found[1] or "", _name(found[2])
-        made = re.fullmatch(_MAKING, before, re.IGNORECASE) or (before[:1].isupper() and before.istitle())
-        if before.lower() in ("cc", "commons") or (_NOT_MAKING.fullmatch(before) and not made):
-            continue
-        # In lower case it is a handle only if it stands alone.
-        if not name[:1].islower() or (" " not in name and not _NOT_A_NAME.match(name)):
-            names += [] if name.lower().startswith("attribution") else [name]
-    return [name for name in names if len(name) > 1 and re.search(r"[^\W\d]", name)]
+        before = found[1] or ""
+        # Running prose, as in "paid by card", has small letters on both sides.
+        is_prose = re.match(r"[a-z]+ by [a-z]+(?![\w.])", found[0] + found[2]) and not kinds_in(before)
+        if _MAKING.fullmatch(before) or not (_NOT_MAKING.fullmatch(before) or is_prose):
+            names.append(found[2])
+    return list(dict.fromkeys(filter(_is_name, map(_name, names))))

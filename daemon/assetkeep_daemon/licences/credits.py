@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import lru_cache
 
 from assetkeep_daemon.formats.files import LibraryFile
@@ -15,7 +16,7 @@ from assetkeep_shared.text import counted, plain
 MAX_CREDIT_LENGTH = 400
 SET_BY_USER = "set by the user"
 
-_MARKDOWN = re.compile(r"[\\`*_\[\]<>&|~#!]")
+_MARKDOWN = re.compile(r"[\\`*\[\]<>|~]|(?<!\w)_|_(?!\w)|&(?=\S)|^[#+-]")
 _PLAIN_FOLDERS = ("assets", "licenses", "content", "source", "art")
 
 
@@ -31,9 +32,10 @@ def canonical_id(text: str) -> str:
     except InvalidLicenseExpression:
         named = known.named_in(text)
         if len(named) == 1 and named[0][:2] == (0, len(text)) and not known.is_vague(named[0].terms):
-            return canonical_id(named[0].terms) if named[0].terms != text else text
+            with suppress(InvalidLicenseExpression):
+                return canonicalize_license_expression(named[0].terms)
     raise AssetkeepError(
-        f"'{plain(text, 60)}' is not a licence id; use an SPDX id such as CC0-1.0 or CC-BY-4.0, custom or none."
+        f"'{plain(text, 60)}' is not a licence id; use an SPDX id such as CC-BY-4.0, custom or none."
     )
 
 
@@ -43,7 +45,7 @@ def overridden(licence: Licence, user_value: str) -> Licence:
     if user_value == known.NONE:
         return UNKNOWN
     kept = [credit for credit in licence.credits if credit.certain or user_value in credit.terms]
-    credits = (credit._replace(terms=(user_value,)) for credit in kept or [Credit("", ())])
+    credits = (credit._replace(terms=(user_value,), certain=True) for credit in kept or [Credit("", ())])
     return Licence(user_value, SET_BY_USER, tuple(credits))
 
 
@@ -62,7 +64,12 @@ def _gathered(items: Iterable[tuple[LibraryFile, Licence]]) -> tuple[list[tuple[
             first = merged.setdefault((title, credit.terms, credit.certain), credit)
             authors = dict.fromkeys(first.authors + credit.authors)
             merged[title, credit.terms, credit.certain] = first._replace(authors=tuple(authors))
-    titled = sorted((title, credit) for (title, _, _), credit in merged.items() if credit.terms)
+    titled = [
+        (title, credit)
+        for (title, terms, certain), credit in merged.items()
+        if certain or (title, terms, True) not in merged
+    ]
+    titled.sort(key=lambda entry: (entry[0].casefold(), entry[1]))
     return titled, sum(count for (licence, _), count in counts.items() if licence.id is None)
 
 
@@ -105,7 +112,6 @@ def attribution_owed(items: Iterable[tuple[LibraryFile, Licence]]) -> list[str]:
         if _asks_credit(credit):
             terms = ", ".join(credit.terms).replace(known.CUSTOM, "its own terms, which may ask for credit")
             source = f" (see {plain(shown_path(credit.source))})" if credit.source else ""
-            lines.append(
-                f"{'' if credit.certain else 'If it is among these: '}{_wording(title, credit)}: {terms}{source}"
-            )
+            doubt = "" if credit.certain else "Perhaps also "
+            lines.append(f"{doubt}{_wording(title, credit)}: {terms}{source}")
     return lines

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from assetkeep_daemon.licences import known
 from assetkeep_daemon.licences.licence import Credit
-from assetkeep_daemon.licences.statements import Statement
+from assetkeep_daemon.licences.statements import MAX_AUTHORS, Statement
 
 
 class Said(NamedTuple):
@@ -15,16 +15,17 @@ class Said(NamedTuple):
 
     def credit(self, authors: Sequence[str] = (), certain: bool = True) -> Credit:
         own = self.statement
-        everyone = own.authors if own.work else tuple(dict.fromkeys([*own.authors, *authors]))
-        return Credit(self.source, own.terms, everyone, own.work, certain)
+        everyone = own.authors if own.work and own.authors else tuple(dict.fromkeys([*own.authors, *authors]))
+        return Credit(self.source, own.terms, everyone[:MAX_AUTHORS], own.work, certain)
 
 
-def _is_software(said: Said) -> bool:
-    return all(map(known.is_for_software, said.statement.terms))
+def _binds_art(said: Said) -> bool:
+    """A project's MIT licence gives way to what is said of its art. A debt such as CC-BY does not."""
+    return any(known.asks_credit(one) and not known.is_for_software(one) for one in said.statement.terms)
 
 
-def _could_owe(said: Said) -> bool:
-    return not _is_software(said) and any(map(known.asks_credit, said.statement.terms))
+def _terms_of(everything: Iterable[Said]) -> set[str]:
+    return {one for said in everything for one in said.statement.terms}
 
 
 class FolderTerms:
@@ -33,18 +34,21 @@ class FolderTerms:
         self.by_title: dict[str, list[Said]] = defaultdict(list)
         self._broad: list[Said] = []
         self._listed: list[Said] = []
-        for said in everything:
+        for said in dict.fromkeys(everything):
             for key in said.statement.paths:
                 self.by_path[key].append(said)
+            for key in () if said.statement.paths else said.statement.titles:
+                self.by_title[key].append(said)
             if not said.statement.paths:
                 (self._listed if said.statement.listed else self._broad).append(said)
-                for key in said.statement.titles if said.statement.terms or said.statement.listed else ():
-                    self.by_title[key].append(said)
+        self._stated = [said for said in self._broad if said.statement.terms]
+        self._general = [said for said in self._stated if not said.statement.kinds]
 
     def authors(self, kind: str) -> list[str]:
         """Those named for the whole, rather than for one work or under another licence."""
-        unattached = (said.statement for said in self._broad if not said.statement.terms)
-        return [name for statement in unattached if statement.covers(kind) for name in statement.authors]
+        is_unanimous = len(_terms_of(self._stated)) == 1
+        statements = (said.statement for said in self._broad if not said.statement.terms)
+        return [name for one in statements if is_unanimous or one.covers(kind) for name in one.authors]
 
     def naming(self, kind: str, keys: Sequence[str]) -> list[Said]:
         """`keys` are of a file's name, then of its folders outwards. The closest that is named counts."""
@@ -52,27 +56,28 @@ class FolderTerms:
             if outright := self.by_path.get(key):
                 return outright
             if titled := [said for said in self.by_title.get(key, ()) if said.statement.covers(kind)]:
-                # A likeness of names is not enough to cancel a debt that the whole pack is under.
-                owed = [said for said in self.broadly(kind) if _could_owe(said) and not said.statement.kinds]
-                return list(dict.fromkeys(titled + [said for said in owed if not said.statement.titles]))
+                # A likeness of names is too little to cancel a debt.
+                return titled + list(filter(_binds_art, self._general))
         return []
 
     def broadly(self, kind: str) -> list[Said]:
-        covering = [said for said in self._broad if said.statement.terms and said.statement.covers(kind)]
-        general = [said for said in covering if not said.statement.kinds]
-        if of_kind := [said for said in covering if said.statement.kinds]:
-            plain = [said for said in of_kind if not said.statement.work]
-            if plain:
-                narrowest = min(len(said.statement.kinds) for said in plain)
-                of_kind = [
-                    said for said in of_kind if len(said.statement.kinds) <= narrowest or said.statement.work
-                ]
-            terms = {one for said in of_kind for one in said.statement.terms}
-            agreeing = [said for said in general if terms.issuperset(said.statement.terms)]
-            return list(
-                dict.fromkeys(agreeing + of_kind + ([] if plain else list(filter(_could_owe, general))))
-            )
-        return general
+        of_kind = [said for said in self._stated if kind in said.statement.kinds]
+        if not of_kind and not self._general and kind in ("scene", "other"):
+            # Prefabs, maps and buffers are made of the art.
+            of_kind = [said for said in self._stated if said.statement.kinds & {"model", "sprite"}]
+        if not of_kind:
+            return self._general
+        agreeing = [said for said in self._general if _terms_of([said]) <= _terms_of(of_kind)]
+        if plain := [len(said.statement.kinds) for said in of_kind if not said.statement.work]:
+            # "Music is CC-BY" makes an exception to "assets are CC0".
+            return agreeing + [
+                said for said in of_kind if len(said.statement.kinds) <= min(plain) or said.statement.work
+            ]
+        if agreeing:
+            of_kind = [
+                said for said in of_kind if said.statement.authors or _terms_of([said]) - _terms_of(agreeing)
+            ]
+        return agreeing + of_kind + list(filter(_binds_art, self._general))
 
     def possibly(self, kind: str) -> list[Said]:
         """The listed works, of which a file that they do not name may yet be one."""

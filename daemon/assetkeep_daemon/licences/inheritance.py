@@ -18,13 +18,14 @@ from assetkeep_shared.errors import Unreadable
 
 MAX_SOURCE_BYTES = 256_000
 
+_UNREAD = "unread"
 _LICENCE_FOLDERS = ("LICENSES", "Licenses", "licenses")
 
 
 class _Level(NamedTuple):
     terms: FolderTerms
     between: tuple[str, ...]
-    """The keys of the folders from the file's own out to, but without, this one."""
+    """The keys of those folders on the way to the file that a source names, innermost first."""
 
 
 class _Chain:
@@ -32,21 +33,27 @@ class _Chain:
 
     def __init__(self, levels: Sequence[_Level] = ()) -> None:
         self.levels = levels
-        self.names_works = any(terms.by_path or terms.by_title for terms, _ in levels)
-        self.by_extension: dict[str, Licence] = {}
+        self.stems = {
+            key.partition(".")[0] for terms, _ in levels for key in (*terms.by_path, *terms.by_title)
+        }
+        self.answers: dict[object, Licence] = {}
 
     def names(self, key: str) -> bool:
         return any(key in terms.by_path or key in terms.by_title for terms, _ in self.levels)
 
-    def licence(self, kind: str, key: str = "") -> Licence:
+    def keys_naming(self, name: str) -> tuple[str, ...]:
+        stem = subjects.key_of(name.partition(".")[0])
+        return tuple(filter(self.names, (subjects.file_key(name), stem))) if stem in self.stems else ()
+
+    def licence(self, kind: str, keys: tuple[str, ...]) -> Licence:
         authors: list[str] = []
         possible: list[Credit] = []
         for terms, between in self.levels:
             authors += terms.authors(kind)
-            named = terms.naming(kind, (key, *between))
-            if any(said.statement.terms for said in named):
-                return _concluded([said.credit(authors) for said in named], possible)
-            authors += [name for said in named for name in said.statement.authors]
+            named = terms.naming(kind, (*keys, *between))
+            authors += [name for said in named if not said.statement.terms for name in said.statement.authors]
+            if stated := [said.credit(authors) for said in named if said.statement.terms]:
+                return _concluded(stated, possible)
             possible += [said.credit(certain=False) for said in terms.possibly(kind)]
             if broad := terms.broadly(kind):
                 return _concluded([said.credit(authors) for said in broad], possible)
@@ -58,16 +65,14 @@ def _concluded(certain: Sequence[Credit], possible: Sequence[Credit]) -> Licence
     stated = {one for credit in credits for one in credit.terms}
     if _UNREAD in stated:
         return UNKNOWN
-    terms = [one for one in stated if not any(known.refines(other, one) for other in stated)]
-    if len(terms) > 1:
-        dissent = next(
-            credit for credit in reversed(credits) if credit.terms != credits[0].terms or credit is credits[0]
-        )
+    terms, *others = (one for one in stated if not any(known.refines(other, one) for other in stated))
+    if others:
+        dissent = next((credit for credit in credits if credit.terms != credits[0].terms), credits[0])
         return Licence(known.MIXED, dissent.source, credits)
-    return Licence(known.CUSTOM if known.is_vague(terms[0]) else terms[0], credits[0].source, credits)
+    exact = tuple(credit._replace(terms=(terms,)) for credit in credits)
+    return Licence(known.CUSTOM if known.is_vague(terms) else terms, credits[0].source, exact)
 
 
-_UNREAD = "unread"
 _statements_of = lru_cache(maxsize=64)(statements_of)
 
 
@@ -92,22 +97,18 @@ class Licences:
     def of(self, file: LibraryFile) -> Licence:
         folder, _, name = file.path.rpartition("/")
         chain = self._chains.get(folder) or self._chain(folder, self._files.packs_around(file), self._chains)
-        if chain.names_works:
-            for key in {subjects.key_of(name.partition(".")[0]), subjects.key_of(name.rpartition(".")[0])}:
-                if chain.names(key):
-                    return chain.licence(format_of(name).file_type, key)
-        extension = name.rpartition(".")[2]
-        if extension not in chain.by_extension:
-            chain.by_extension[extension] = chain.licence(format_of(name).file_type)
-        return chain.by_extension[extension]
+        keys = chain.keys_naming(name) if chain.stems else ()
+        question = name.rpartition(".")[2], keys
+        if question not in chain.answers:
+            chain.answers[question] = chain.licence(format_of(name).file_type, keys)
+        return chain.answers[question]
 
     def _chain(self, folder: str, packs: Sequence[str], chains: dict[str, _Chain]) -> _Chain:
         if folder not in chains:
             above, _, name = folder.rpartition("/")
             is_outermost = not packs or len(folder) <= len(packs[-1])
             chain = _Chain() if is_outermost else self._chain(above, packs, chains)
-            if chain.names_works:
-                key = subjects.key_of(name.removesuffix(".zip"))
+            if chain.stems and chain.names(key := subjects.key_of(name.removesuffix(".zip"))):
                 chain = _Chain([_Level(terms, (key, *between)) for terms, between in chain.levels])
             if everything := list(self._said_in(folder, folder in packs)):
                 chain = _Chain([_Level(FolderTerms(everything), ()), *chain.levels])
@@ -118,7 +119,11 @@ class Licences:
         files = self._files.within(folder)
         sources = [file for file in files if is_licence_source(file.name)]
         sources.sort(key=lambda file: (not is_licence_file(file.name), file.name))
-        stems = {subjects.key_of(file.name.partition(".")[0]) for file in files} if sources else set()
+        own = set(sources)
+        stems = {
+            subjects.key_of(file.name.partition(".")[0]) for file in files if sources and file not in own
+        }
+        stems -= {"", subjects.key_of(folder.rpartition("/")[2])}
         for source in sources:
             # `rock_license.txt` beside `rock.png` is for that file alone.
             key = subjects.key_of(subjects.without_source_words(source.name))

@@ -29,7 +29,7 @@ _NAMES = {
     "Apache": rf"\bapache(?=[\s,-]*+(?:licen|v?2)){_VERSION}",
     "BSD": r"\bbsd[\s-](?P<version>[23])[\s-]clause|\b(?P<before>[23])[\s-]clause\s+bsd|\bbsd\s+licen[cs]e",
     "GPL": (
-        r"(?:\b(?P<family>[al]?)gpl|\bgnu\s+(?P<long>lesser\s+|affero\s+)?general\s+public\s+licen[cs]e)"
+        r"(?:\b(?P<family>[al]?)gpl|\bgnu\s+(?P<long>lesser\s+|library\s+|affero\s+)?general\s+public\s+licen[cs]e)"
         rf"{_VERSION}(?P<later>\+|[\s-]or[\s-]later)?"
     ),
     "MPL": rf"(?:\bmozilla\s+public\s+licen[cs]e|\bmpl(?=[\s-]*+v?2)){_VERSION}",

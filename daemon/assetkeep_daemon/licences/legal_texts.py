@@ -4,31 +4,42 @@ import re
 
 from assetkeep_daemon.licences.known import named_in
 
-# What to call it, where empty by its own first words; then its first and last words.
+_CC_END = "may be contacted at"
+_GNU_END = (
+    "why-not-lgpl|instead of this license. ?$|that version for the library|all there is to it|gnu agpl, see"
+)
+
+# Its name, or nothing where its first words give it; then its first words and its last.
 _TEXTS = (
-    ("SIL Open Font License 1.1", r"sil open font license version 1\.1 - 26", "dealings in the font software"),
-    ("MIT License", "permission is hereby granted, free of charge, to any person", "dealings in the software"),
-    ("ISC License", "permission to use, copy, modify, and(?:/or)? distribute this", "performance of this software"),
+    (
+        "SIL Open Font License 1.1",
+        r"sil open font license version 1\.1 - 26",
+        "dealings in the font software",
+    ),
+    ("MIT License", "permission is hereby granted, free of charge, to any", "dealings in the software"),
+    (
+        "ISC License",
+        "permission to use, copy, modify, and(?:/or)? distribute",
+        "performance of this software",
+    ),
     ("BSD-2-Clause", "redistribution and use in source and binary forms", "possibility of such damages?"),
-    ("Zlib License", "this software is provided .as-is., without any express", "from any source distribution"),
+    ("Zlib License", "this software is provided .as-is., without any", "from any source distribution"),
     ("Unlicense", "this is free and unencumbered software released", "dealings in the software"),
-    ("", r"apache license version 2\.0, january 2004", "limitations under the license"),
-    ("", r"gnu (?:lesser |affero )?general public license version \d(?:\.1)?, \w+ \w+", r"\Z"),
-    ("", r"mozilla public license,? version 2\.0 =* ?1\. definitions", r"defined by the mozilla public license"),
     ("CC0", "statement of purpose[ #*]*the laws of most jurisdictions", "this cc0 or use of the work"),
-    ("", r"attribution[\w -]{0,40} 4\.0 international[ =#*]*creative commons corporation", "contacted at"),
-    ("", r"creative commons attribution[\w -]{0,40} 4\.0 international public license[ #*]*by ex", "contacted at"),
-    ("", r"attribution[\w -]{0,40} [1-3]\.\d(?: unported)? creative commons corporation", "contacted at"),
-)  # fmt: skip
+    ("", r"apache license version 2\.0, january 2004", "any such warranty or additional liability"),
+    ("", r"gnu (?:lesser |library |affero )?general public license version \d(?:\.1)?, \w+ \w+", _GNU_END),
+    ("", r"mozilla public license,? version 2\.0 =* ?1\. definitions", "as defined by the"),
+    ("", r"attribution[\w -]{0,40} [1-4]\.\d \w*[ =#*]*creative commons corporation", _CC_END),
+    ("", r"attribution[\w -]{0,40} 4\.0 international public license[ #*]*by exercising", _CC_END),
+)
+_SPACINGS = {" ": r"[\s>*]++", " ?": r"\s*+"}
 
 
 def _however_spaced(words: str) -> re.Pattern[str]:
-    pattern = re.sub(r"(\[[^\]]*\])| \??", lambda part: _spacing(part[0]), words)
-    return re.compile(pattern, re.IGNORECASE)
+    def spaced(part: re.Match[str]) -> str:
+        return _SPACINGS.get(part[0]) or part[0].replace(" ", r"\s")
 
-
-def _spacing(part: str) -> str:
-    return {" ": r"[\s>*]++", " ?": r"\s*+"}.get(part) or part.replace(" ", r"\s")
+    return re.compile(re.sub(r"\[[^\]]*\]| \??", spaced, words), re.IGNORECASE)
 
 
 _PATTERNS = [(name, _however_spaced(first), _however_spaced(last)) for name, first, last in _TEXTS]
@@ -40,7 +51,7 @@ def _name_of(name: str, body: str) -> str:
         return "BSD-3-Clause"
     if name.startswith("MIT") and "shall be included" not in body and "without warranty" in body:
         return "MIT-0"
-    return name or named_in(body[:200])[0].terms
+    return name or next((named.terms for named in named_in(body[:200])), "")
 
 
 def abridged(text: str) -> str:
@@ -50,7 +61,9 @@ def abridged(text: str) -> str:
         while start := first.search(text, done):
             end = last.search(text, start.end())
             pieces.append(text[done : start.start()])
-            done = end.end() if end else len(text)
+            done = (end or start).end()
             pieces.append(f"\n\n{_name_of(name, text[start.start() : done])}\n\n")
+            if end is None:
+                break
         text = "".join([*pieces, text[done:]])
     return text

@@ -1,92 +1,92 @@
 """Cutting a readme or a credits file into the passages that each say one thing."""
 
-import html
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import groupby
 from typing import NamedTuple
 
+from assetkeep_daemon.licences import subjects
 from assetkeep_daemon.licences.known import named_in, refines
 from assetkeep_daemon.licences.legal_texts import abridged
+from assetkeep_daemon.licences.markup import plain_lines
 
-MAX_PASSAGE_LENGTH = 2000
+MAX_PASSAGE_LENGTH = 4000
 
-FILE_NAME = re.compile(
-    r"(?<![\w.-])[\w*-][\w.*-]*\.(?:png|jpe?g|webp|gif|bmp|tga|svg|psd|exr|hdr|dds|ase\w*|wav|ogg|mp3|flac|opus|aiff?"
-    r"|mid|gl[bt]f?|fbx|obj|dae|stl|ply|vox|blend|usd[az]?|[to]tf|woff2?|fnt|mp4|webm|zip|tscn|tres|tmx)\b",
-    re.IGNORECASE,
-)
-ADDRESS = re.compile(r"\(?(?:https?://|www\.)[^\s)]*+\)?")
+LICENCE_FIELD = re.compile(r"^\W*+licen[cs]e[\w ()]{0,8}:", re.IGNORECASE | re.MULTILINE)
 
 _HEADING = re.compile(
-    r"#{1,6}\s+([^#].*)|[=*_\[-]{1,}+\s?(\w[\w &/-]{0,40}?)\s?[=*_\]-]++|(\w[\w &/-]{0,40}):"
+    r"#{1,6} ++([^#].*)|[=\[-]++ ?(\w[\w &/-]{0,40}?) ?[=\]-]++|= (\w.*)|(\w[\w &/-]{0,40}):"
 )
-_RULE = re.compile(r"[-=_*#~+|: ]{3,}")
-_BULLET = re.compile(r"(?:[-*+•]|\d{1,3}[.)])\s+|\|")
+_RULE = re.compile(r"[-=_*#~+ ]{3,}")
+_BULLET = re.compile(r"(?:[-*+•]|\d{1,3}[.)])\s++")
 _FIELD = re.compile(
-    r"(?:licen[cs]e|author|artist|creator|source|url|link|title|requirements)[\w ()]{0,8}:", re.I
+    r"(?:original )?(?:licen[cs]e|author|artist|creator|source|url|link|title|requirement|file|note|used"
+    r"|attribution|copyright)[\w ()]{0,8}:",
+    re.IGNORECASE,
 )
-_TITLE = re.compile(
-    r"^(?=[ \t*-]*+(?:title|name|asset|file(?:name)?)[ \t*]*+:)", re.IGNORECASE | re.MULTILINE
-)
-_CLAUSE_END = re.compile(r"(?<=[\w)\]]{2}[.;])\s+|(?<=\d[.;])\s+|,?\s+(?=(?:while|whereas|but|except)\b)|\n")
-_WEAK_END = re.compile(r",\s+|\s+and\s+")
+_TITLE = re.compile(r"^(?=[ \t*-]*+(?:title|name|asset|file(?:name)?)[ \t]*+:)", re.IGNORECASE | re.MULTILINE)
+_CLAUSE_END = re.compile(r"(?<=[\w)\]]{2}[.;])\s+|(?<=\d[.;])\s+|,?\s(?=(?:while|whereas|but|except)\b)|\n")
+_WEAK_END = re.compile(r",\s+|\sand\s+")
 
 
 class Passage(NamedTuple):
     text: str
-    heading: str
-    section: int
-    listed: bool
-    """One of a list of works, rather than a statement about them all."""
-
-
-def _without_markup(text: str, extension: str) -> str:
-    if extension == "rtf":
-        text = re.sub(r"\\(?:par|line)\b ?|\\\n", "\n", re.sub(r"(?<!\\)\n", "", text))
-        text = re.sub(r"\{\\(?:\*|fonttbl|colortbl)(?:[^{}]|\{[^{}]*\})*\}|\\[a-z]+-?\d* ?|[{}]", "", text)
-    text = re.sub(r"""<a\s[^<>]*?href=["']([^"'<>]*)[^<>]*>([^<]*)""", r"\2 (\1)", text)
-    text = re.sub(r"<li\b[^<>]*>", "\n- ", re.sub(r"</(?:p|h\d|div|ul)>", "\n\n", text))
-    text = re.sub(r"</?[a-z][a-z0-9]*+(?:\s[^<>]*)?/?>", " ", text)
-    text = re.sub(r"!\[[^\[\]]*\]\([^()]*\)|^\[[^\[\]]*\]: \S+$|^```.*", "", text, flags=re.MULTILINE)
-    return html.unescape(re.sub(r"\[([^\[\]]*)\]\(([^()]*)\)", r"\1 (\2)", text))
+    heading: str = ""
+    section: int = -1
+    listed: bool = False
+    """An item of a list."""
+    is_record: bool = False
+    """All that a file says of one of several works."""
 
 
 def _blocks(text: str) -> Iterator[Passage]:
-    heading, section, listed, is_under = "", 0, False, False
+    heading, section, listed, depth = "", 0, False, 0
     lines: list[str] = []
-    for raw in [*text.splitlines(), ""]:
-        line = raw.strip()[:MAX_PASSAGE_LENGTH]
+    for raw in [*text.split("\n"), ""]:
+        line, indent = raw.strip()[:MAX_PASSAGE_LENGTH], len(raw) - len(raw.lstrip())
         rule, bullet = _RULE.fullmatch(line), _BULLET.match(line)
         title = None if bullet or _FIELD.match(line) else _HEADING.fullmatch(line)
-        if rule and len(lines) == 1 and len(lines[0]) < 40 and not listed and "|" not in line:
+        if bullet:
+            line = line[bullet.end() :]
+            # A field or a sub-item belongs to what stands above it.
+            bullet = None if _FIELD.match(line) or (listed and indent > depth) else bullet
+        if rule and len(lines) == 1 and len(lines[0]) < 40 and not listed:
             heading, section = lines[0], section + 1
-        if bullet and (
-            _FIELD.match(line, bullet.end()) or (listed and raw.startswith(("  ", "\t")) and is_under)
-        ):
-            line, bullet = line[bullet.end() :], None
         if lines and (not line or rule or bullet or title):
             yield Passage("\n".join(lines)[:MAX_PASSAGE_LENGTH], heading, section, listed)
             lines, listed = [], False
         if title:
-            heading, section = title[title.lastindex or 0], section + 1
-            yield Passage(heading, "", section, False)
+            heading, section = title[title.lastindex or 0].strip("#= "), section + 1
+            yield Passage(heading, "", section)
         elif line and not rule:
-            if bullet:
-                listed, is_under = True, not raw.startswith(("  ", "\t"))
-            lines.append(line[bullet.end() :] if bullet else line)
+            listed, depth = (True, indent) if bullet else (listed, depth)
+            lines.append(line)
 
 
-def _families(text: str) -> set[str]:
+def _with_lists_of_paths(passages: Iterable[Passage]) -> list[Passage]:
+    joined: list[Passage] = []
+    for passage in passages:
+        follows = (
+            joined and joined[-1].section == passage.section and len(joined[-1].text) < MAX_PASSAGE_LENGTH
+        )
+        if follows and all(map(subjects.is_path, passage.text.split("\n"))) and not named_in(passage.text):
+            joined[-1] = joined[-1]._replace(text=f"{joined[-1].text}\n{passage.text}")
+        else:
+            joined.append(passage)
+    return joined
+
+
+def _terms_in(text: str) -> frozenset[str]:
     terms = {named.terms for named in named_in(text)}
-    return {one for one in terms if not any(refines(other, one) for other in terms)}
+    return frozenset(one for one in terms if not any(refines(other, one) for other in terms))
 
 
 def _divided(passage: Passage, ends: tuple[re.Pattern[str], ...]) -> Iterator[Passage]:
     """Where a paragraph gives several licences, each clause goes with its own."""
-    lines = passage.text.splitlines()
-    if len(lines) > 1 and all(FILE_NAME.search(line) for line in lines[1:]) and FILE_NAME.search(lines[0]):
+    lines = passage.text.split("\n")
+    if len(lines) > 1 and all(subjects.FILE_NAME.search(line) and named_in(line) for line in lines):
         yield from (passage._replace(text=line, listed=True) for line in lines)
-    elif passage.listed or not ends or len(_families(passage.text)) < 2:
+    elif passage.listed or passage.is_record or not ends or len(_terms_in(passage.text)) < 2:
         yield passage
     else:
         pending = ""
@@ -98,13 +98,29 @@ def _divided(passage: Passage, ends: tuple[re.Pattern[str], ...]) -> Iterator[Pa
         yield passage._replace(text=pending)
 
 
-def passages_of(text: str, extension: str) -> Iterator[Passage]:
-    text = abridged(_without_markup(text.replace("\r\n", "\n"), extension))
+def _with_records(passages: list[Passage]) -> Iterator[Passage]:
+    """Where several titled sections each give a licence, each is about one work."""
+    sections = [list(group) for _, group in groupby(passages, key=lambda passage: passage.section)]
+    records = {}
+    for section in sections:
+        text, heading = "\n".join(passage.text for passage in section), section[-1].heading
+        is_one_work = sum(passage.listed and bool(named_in(passage.text)) for passage in section) < 2
+        if is_one_work and subjects.telling_words(heading) and (LICENCE_FIELD.search(text) or named_in(text)):
+            records[section[0].section] = Passage(text[:MAX_PASSAGE_LENGTH], heading, is_record=True)
+    differ = len({_terms_in(record.text) for record in records.values()}) > 1
+    if not differ and sum(bool(LICENCE_FIELD.search(record.text)) for record in records.values()) < 2:
+        records = {}
+    for section in sections:
+        yield from [records[section[0].section]] if section[0].section in records else section
+
+
+def passages_of(text: str) -> Iterator[Passage]:
+    text = plain_lines(abridged(text))
     preamble, *records = _TITLE.split(text)
     if len(records) < 2:
         preamble, records = text, []
-    for passage in _blocks(preamble):
+    for passage in _with_records(_with_lists_of_paths(_blocks(preamble))):
         yield from _divided(passage, (_CLAUSE_END, _WEAK_END))
     for record in records:
-        lines = (line.strip(" \t*") for line in record[:MAX_PASSAGE_LENGTH].splitlines())
-        yield Passage("\n".join(line for line in lines if line and not _RULE.fullmatch(line)), "", -1, True)
+        lines = (line.strip(" \t*-") for line in record[:MAX_PASSAGE_LENGTH].split("\n"))
+        yield Passage("\n".join(filter(None, lines)), is_record=True)

@@ -3,8 +3,12 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from typing import get_args
 
-from assetkeep_daemon.licences.passages import ADDRESS, FILE_NAME
+from assetkeep_daemon.formats.registry import BY_EXTENSION, format_of
+from assetkeep_shared.operations.shapes import FileType
+
+ADDRESS = re.compile(r"\(?(?:https?://|www\.|\b[\w-]{1,60}+\.(?:com|org|net|io|nl)\b)[^\s)]*+\)?")
 
 _IMAGES = ("sprite", "texture")
 _PICTURED = (*_IMAGES, "model", "material", "video")
@@ -15,27 +19,35 @@ _KINDS = {
     r"models?|meshes": ("model", "material", "texture"),
     r"sprites?|textures?|images?|icons?|tiles(?:ets?)?|photos?|logos?": _IMAGES,
     r"art(?:works?)?|graphics|visuals": _PICTURED,
-    r"assets?|media|content": (*_PICTURED, "audio", "font"),
 }
 _KIND_WORDS = {re.compile(rf"\b(?:{words})\b", re.IGNORECASE): kinds for words, kinds in _KINDS.items()}
+_EXCEPTION = re.compile(r"\b(?:except|excluding|other than|apart from)\b(.*?)(?=\b(?:is|are)\b|$)", re.I)
+_ALL_ASSETS = re.compile(r"\b(?:assets?|media|content)\b", re.IGNORECASE)
 _FILLER = re.compile(
-    rf"{'|'.join(_KINDS)}|licen[cs]\w*|\d\w?|a|an|all|and|are|is|the|this|these|those|they|it|its|of|in|under|by|as"
-    "|to|for|with|or|other|everything|else|rest|files?|effects?|source|released?|available|provided|distributed"
-    "|included|here|pack(?:age)?|project|repo(?:sitory)?|game|terms|see|type|while|but|international|universal"
-    "|unported|deed|version|creative|commons|sil|public|domain|dedication|works?|copy|details|txt|md|credits?"
-    "|read|me|readme|notice|info|copying|attributions?|use[ds]?"
+    rf"{'|'.join(_KINDS)}|assets?|media|content|licen[cs]\w*|\d\w?|a|an|all|and|are|is|the|this|these|those|they"
+    "|it|its|of|in|under|by|as|to|for|with|or|other|everything|else|rest|files?|effects?|source|released?"
+    "|available|provided|distributed|included|here|pack(?:age)?|project|repo(?:sitory)?|game|terms|see|type"
+    "|while|but|international|universal|unported|deed|version|creative|commons|sil|public|domain|dedication"
+    "|works?|copy|details|information|txt|md|credits?|read|me|readme|notice|info|copying|attributions?|use[ds]?"
 )
+_ASSET_TYPES = (*_PICTURED, "audio", "font")
+_EXTENSIONS = "|".join(
+    name for name, known in BY_EXTENSION.items() if known.file_type not in ("document", "other") and name[1:]
+)
+FILE_NAME = re.compile(rf"(?<![\w.-])[\w-][\w.-]{{0,120}}\.(?:{_EXTENSIONS})\b", re.IGNORECASE)
+_PATH_END = re.compile(rf"(?:/\**|\.(?:{_EXTENSIONS}))$", re.IGNORECASE)
+_FOLDER = re.compile(r"(?<![\w/.-])[\w./-]{0,200}?([\w-]++)/\**+(?![\w.-])")
 _PHRASE_END = re.compile(r"""\s(?:by|from|is|are|and|under|licen[cs]ed)\s|\s[-–—]\s|["“”`*()\[\]|:,;\n]""")
-_PATH = re.compile(r"(?<![\w/.])/?((?:[\w.-]+/)+)(?:\*|(?![\w-]))|`([^`\n]+)`")
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 
 
 def kinds_in(text: str) -> frozenset[str]:
-    """File types. Words such as "assets" count only where nothing narrower is named."""
-    text = ADDRESS.sub(" ", text)
-    named = [kinds for words, kinds in _KIND_WORDS.items() if words.search(text)]
-    narrow = [kinds for kinds in named if "audio" not in kinds or len(kinds) == 1]
-    return frozenset().union(*(narrow if set(narrow) - {("script",)} else named))
+    """File types. A word such as "assets" counts only where no narrower kind of asset is named."""
+    if exception := _EXCEPTION.search(text):
+        excepted, rest = kinds_in(exception[1]), kinds_in(text.replace(exception[0], " "))
+        return (rest or frozenset(get_args(FileType))) - excepted if excepted else rest
+    kinds = frozenset(kind for words, kinds in _KIND_WORDS.items() if words.search(text) for kind in kinds)
+    return kinds.union(_ASSET_TYPES) if kinds <= {"script"} and _ALL_ASSETS.search(text) else kinds
 
 
 def telling_words(text: str) -> list[str]:
@@ -48,23 +60,34 @@ def key_of(name: str) -> str:
     return _NOT_A_LETTER.sub("", unicodedata.normalize("NFC", name).casefold())
 
 
+def file_key(name: str) -> str:
+    """The same for a model in any format, but not for a sound of the same name."""
+    kind = format_of(name).file_type
+    return f"{key_of(name.partition('.')[0])}.{'image' if kind in _IMAGES else kind}"
+
+
+def is_path(text: str) -> bool:
+    text = text.strip("` ")
+    return text.count(" ") < 4 and not ADDRESS.search(text) and bool(_PATH_END.search(text))
+
+
 def paths_in(text: str) -> Iterator[str]:
-    """The names of the files and folders that it gives outright."""
-    text = ADDRESS.sub(" ", text)
+    """The keys of the files and folders that it gives outright."""
+    text = ADDRESS.sub("|", text)
     for phrase in _PHRASE_END.split(text):
         for found in FILE_NAME.finditer(phrase):
-            yield found[0].rpartition(".")[0]
-            yield phrase[: found.end()].rpartition("/")[2].rpartition(".")[0]
-    for folders, quoted in _PATH.findall(text):
-        if folders or ("/" in quoted and "." not in quoted):
-            yield (folders or quoted).rstrip("/*").rpartition("/")[2]
+            # The words before it may be part of its name.
+            yield file_key(phrase[: found.end()].rpartition("/")[2])
+            if "/" not in phrase[: found.start()]:
+                yield file_key(found[0])
+    yield from map(key_of, _FOLDER.findall(text))
 
 
 def titles_in(text: str) -> Iterator[str]:
-    """Each phrase that could be the name of a file or a folder."""
-    return (phrase for phrase in _PHRASE_END.split(ADDRESS.sub("|", text)) if telling_words(phrase))
+    """The key of each phrase that could be the name of a file or a folder."""
+    return (key_of(phrase) for phrase in _PHRASE_END.split(ADDRESS.sub("|", text)) if telling_words(phrase))
 
 
 def without_source_words(name: str) -> str:
     """`Rock_01` of `Rock_01-License.txt`."""
-    return re.sub(r"(?i)licen[cs]e|read[ _-]?me|credits?|attribution|\.\w+", "", name)
+    return re.sub(rf"(?i)licen[cs]e|read[ _-]?me|credits?|attribution|\.(?:{_EXTENSIONS}|\w+$)\b", "", name)

@@ -5,7 +5,7 @@ import hashlib
 from assetkeep_daemon.formats.base import Reference
 
 ITSELF = Reference("")
-"""Among the changes for `rewrite`: the copy's own uid and, for a `.import`, the path of the file it serves."""
+"""Among the changes for `rewrite`: the copy's own uid and, for a `.import`, its file's path."""
 
 _GODOT_DIGITS = "abcdefghijklmnopqrstuvwxy012345678"
 _GODOT_BITS = 2**63 - 1

@@ -37,7 +37,7 @@ def _is_shown(item: Item) -> bool:
 
 def _opened(source: Source, path: str) -> tuple[Source, Item] | None:
     target = source.follow(beside(path))
-    return target and (target, tiled.parse(read_whole(target)))
+    return (target, tiled.parse(read_whole(target))) if target else None
 
 
 def _keyed(picture: Image.Image, colour: str) -> Image.Image:

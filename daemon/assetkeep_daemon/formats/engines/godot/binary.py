@@ -13,6 +13,7 @@ from assetkeep_daemon.formats.engines.godot.document import Document, Inner, Nod
 from assetkeep_daemon.formats.engines.godot.paths import named_files, path_of, reference_to
 from assetkeep_daemon.formats.engines.identity import ITSELF, godot_number, godot_uid
 from assetkeep_daemon.formats.engines.mentions import Changes, bytes_of, references_in, respelled, text_of
+from assetkeep_daemon.formats.models.mentions import Edit, edited
 from assetkeep_shared.errors import Unreadable
 
 MAGICS = (b"RSRC", compression.MAGIC)
@@ -21,7 +22,7 @@ _NAMED_IDS, _UIDS, _DOUBLES, _SCRIPT_CLASS = 1, 2, 4, 8
 _RESERVED_BYTES = 44
 _TOP_BIT = 1 << 31
 
-# By the number that Godot gives each kind of value. "r" is its real number: a float, or a double in some builds.
+# By the number that Godot gives each kind of value. "r" is a float, or a double in some builds.
 _EMPTY = (1, 25, 42, 43)
 _SCALARS = {2: "I", 3: "i", 4: "r", 23: "I", 40: "q", 41: "d"}
 _VECTORS = {
@@ -185,13 +186,13 @@ def parse(data: bytes) -> Document:
     )
 
 
-def _edits(file: _File, changes: Changes) -> Iterator[tuple[int, int, bytes]]:
-    def string(field: _Field, text: str) -> tuple[int, int, bytes]:
+def _edits(file: _File, changes: Changes) -> Iterator[Edit]:
+    def string(field: _Field, text: str) -> Edit:
         data = bytes_of(text) + b"\0"
-        return field.start, field.end, struct.pack("<I", len(data)) + data
+        return Edit(field.start, field.end, struct.pack("<I", len(data)) + data)
 
-    def uid(start: int, text: str) -> tuple[int, int, bytes]:
-        return start, start + 8, struct.pack("<q", godot_number(text))
+    def uid(start: int, text: str) -> Edit:
+        return Edit(start, start + 8, struct.pack("<q", godot_number(text)))
 
     own = changes.get(ITSELF, ITSELF).uid
     if own and file.flags & _UIDS:
@@ -208,18 +209,13 @@ def _edits(file: _File, changes: Changes) -> Iterator[tuple[int, int, bytes]]:
 
 def rewrite(data: bytes, changes: Changes) -> bytes:
     file = _File(data)
-    edits = [(start, end, new) for start, end, new in _edits(file, changes) if file.data[start:end] != new]
+    edits = [edit for edit in _edits(file, changes) if file.data[edit.start : edit.end] != edit.replacement]
     if not edits:
         return data
-    starts = [start for start, _, _ in edits]
+    starts = [edit.start for edit in edits]
     growth = [0, *accumulate(len(new) - (end - start) for start, end, new in edits)]
     for path, offset in file.entries:
-        edits.append(
-            (path.end, path.end + 8, struct.pack("<Q", offset + growth[bisect_left(starts, offset)]))
-        )
-    pieces, done = [], 0
-    for start, end, new in sorted(edits):
-        pieces += [file.data[done:start], new]
-        done = end
-    whole = b"".join([*pieces, file.data[done:]])
+        moved = offset + growth[bisect_left(starts, offset)]
+        edits.append(Edit(path.end, path.end + 8, struct.pack("<Q", moved)))
+    whole = edited(file.data, edits)
     return compression.compressed(whole) if file.is_compressed else whole

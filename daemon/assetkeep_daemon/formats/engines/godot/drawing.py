@@ -41,7 +41,7 @@ def _own_matrix(node: Loaded) -> Array | None:
 def _placed(
     scene: Loaded, above: Array, root: Array | None, opened: tuple[str, ...]
 ) -> Iterator[_Placed | None]:
-    """`root` stands in for the first node's own matrix. Each node that is not drawn gives None, to be counted."""
+    """`root` stands in for the first node's own matrix. A hidden node gives None, so that it counts."""
     places: dict[str | None, Array | None] = {None: above}
     for entry in scene.document.nodes:
         node = replace(scene, resource=entry.settings)

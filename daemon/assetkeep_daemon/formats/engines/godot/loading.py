@@ -33,7 +33,7 @@ class Loaded:
         """The Godot resource that a property's value stands for, in this file or another."""
         if isinstance(value, Inner):
             inner = self.document.inner.get(value.id)
-            return inner and replace(self, resource=inner)
+            return replace(self, resource=inner) if inner else None
         source = self.file(value)
         if source is None or not format_of(source.name).module.startswith("engines.godot"):
             return None
@@ -43,7 +43,7 @@ class Loaded:
             except (OSError, Unreadable):
                 self.documents[source.path] = None
         document = self.documents[source.path]
-        return document and Loaded(document.main, document, source, self.documents)
+        return Loaded(document.main, document, source, self.documents) if document else None
 
     def child(self, name: str) -> "Loaded | None":
         return self.follow(self.get(name))

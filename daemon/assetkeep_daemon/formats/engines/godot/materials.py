@@ -57,10 +57,8 @@ def _of_shader(material: Loaded) -> Material | None:
     values: list[Any] = [value for name, value in material.resource.properties.items() if _PAINT.match(name)]
     if texture := next(filter(None, (texture_of(material.file(value)) for value in values)), None):
         return Material(colour_map=texture)
-    colours = (value for value in values if isinstance(value, list | tuple) and len(value) == 4)
-    return next(
-        (Material(colour_of(colour, srgb=True)) for colour in colours if not hasattr(colour, "uid")), None
-    )
+    colours = (value for value in values if type(value) in (list, tuple) and len(value) == 4)
+    return next((Material(colour_of(colour, srgb=True)) for colour in colours), None)
 
 
 def material_of(material: Loaded | None) -> Material | None:

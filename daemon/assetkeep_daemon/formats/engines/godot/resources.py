@@ -18,6 +18,9 @@ from assetkeep_daemon.formats.engines.mentions import (
 from assetkeep_shared.operations.shapes import FileType
 
 if TYPE_CHECKING:
+    from PIL.Image import Image
+
+if TYPE_CHECKING:
     pass
 
 _FILE_TYPES: dict[FileType, str] = {

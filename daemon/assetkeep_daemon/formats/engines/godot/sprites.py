@@ -55,7 +55,7 @@ class Sprites:
     def _shown_by(self, node: Loaded) -> Image.Image | None:
         if node.type.startswith("AnimatedSprite"):
             frames = node.child("sprite_frames") or node.child("frames")
-            return frames and next(self.frames(frames, node.get("animation", "default")), None)
+            return next(self.frames(frames, node.get("animation", "default")), None) if frames else None
         if not node.type.startswith("Sprite"):
             return None
         box = node.get("region_rect", ()) if node.get("region_enabled") else ()

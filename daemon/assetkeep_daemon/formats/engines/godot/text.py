@@ -17,7 +17,7 @@ from assetkeep_shared.errors import Unreadable
 
 _HEADING_OR_STRING = re.compile(
     r"\[(?P<kind>gd_scene|gd_resource|ext_resource|sub_resource|resource|node|connection|editable)\b"
-    rf'(?P<attributes>(?:[^"\]\n]++|{STRING})*+)|{STRING}|;[^\n]*',
+    rf'(?P<attributes>(?:[^"\[\]\n]++|{STRING}|\[[^\[\]]*+\])*+)|{STRING}|;[^\n]*',
     re.DOTALL,
 )
 _ATTRIBUTE = re.compile(rf'\s++(\w+)\s*=\s*(?:ExtResource\(\s*)?({STRING}|[^\s)"]+)|\s+', re.DOTALL)

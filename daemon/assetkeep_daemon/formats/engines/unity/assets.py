@@ -10,6 +10,9 @@ from assetkeep_shared.errors import Unreadable
 from assetkeep_shared.operations.shapes import FileType
 
 if TYPE_CHECKING:
+    from PIL.Image import Image
+
+if TYPE_CHECKING:
     pass
 
 _FILE_TYPES: dict[int, FileType] = {
@@ -60,8 +63,8 @@ def preview(source: Source) -> "Image | None":
 
 
 def references(data: bytes) -> list[Reference]:
-    return (serialised if serialised.is_serialised(data) else guids).references(data)
+    return (serialised.references if serialised.is_serialised(data) else guids.references)(data)
 
 
 def rewrite(data: bytes, changes: Changes) -> bytes:
-    return (serialised if serialised.is_serialised(data) else guids).rewrite(data, changes)
+    return (serialised.rewrite if serialised.is_serialised(data) else guids.rewrite)(data, changes)

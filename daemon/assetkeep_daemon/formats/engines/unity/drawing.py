@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
@@ -59,7 +60,7 @@ def _matrix(transform: Fields, of_model: bool = False) -> Array:
 
 
 def _as_transform(changes: Sequence[Fields]) -> Fields:
-    """Where an instance puts its prefab's root, which is the one object whose whole position is always saved."""
+    """Where an instance puts its prefab's root, the one object whose whole position is always saved."""
     by_target: dict[int, Fields] = defaultdict(dict)
     for change in changes:
         by_target[_id(change["target"])][change["propertyPath"]] = change["value"]
@@ -82,6 +83,24 @@ def _dressed(meshes: list[Mesh], slots: Sequence[Material | None]) -> list[Mesh]
     else:
         return meshes
     return [replace(mesh, material=slot or mesh.material) for mesh, slot in zip(meshes, chosen, strict=True)]
+
+
+class _Renderer(NamedTuple):
+    name: str
+    mesh: Fields
+    transform: Fields
+    slots: list[Material | None]
+
+
+def _parts_used(meshes: list[Mesh], renderers: Sequence[_Renderer]) -> list[Mesh]:
+    """Unity's ids for a model's parts are its own, but an object is mostly named after its part."""
+    by_name: dict[str, list[Mesh]] = defaultdict(list)
+    for mesh in meshes:
+        by_name[mesh.name].append(mesh)
+    firsts = {_id(renderer.mesh): renderer for renderer in reversed(renderers)}.values()
+    if all(renderer.name in by_name for renderer in firsts):
+        return [mesh for renderer in firsts for mesh in _dressed(by_name[renderer.name], renderer.slots)]
+    return _dressed(meshes, renderers[0].slots)
 
 
 def _is_unity(source: Source) -> bool:
@@ -181,26 +200,38 @@ class _File:
                 meshes = _dressed(self.library.meshes(original), self._materials(slots))
                 scene.add(meshes, self._place({"fileID": instance.id}))
 
-    def _add_renderers(self, scene: Scene) -> None:
+    def _renderers(self) -> Iterator[_Renderer]:
         filters = {
             _id(fields.get("m_GameObject")): fields.get("m_Mesh") for fields in self._all(Kind.MeshFilter)
         }
-        first_parts: dict[str, int] = {}
-        for renderer in self._all(Kind.MeshRenderer, Kind.SkinnedMeshRenderer):
-            owner = _id(renderer.get("m_GameObject"))
-            pointer, transform = renderer.get("m_Mesh") or filters.get(owner), self.transforms.get(owner)
-            if not pointer or not transform or not int(renderer.get("m_Enabled", 1)):
-                continue
-            file = followed(self.source, pointer)
-            is_model = bool(file and not _is_unity(file))
-            # Unity's ids for the parts of a model are its own, so the first part stands for the whole file.
-            if file and is_model and first_parts.setdefault(file.path, _id(pointer)) != _id(pointer):
-                continue
-            meshes = self.library.meshes(file) if file else self._own_meshes(pointer)
-            is_root = not _id(transform.get("m_Father")) and self.source.extension != "unity"
-            own = _matrix(transform | {"m_LocalPosition": None} if is_root else transform, is_model)
-            slots = self._materials(renderer.get("m_Materials") or [])
-            scene.add(_dressed(meshes, slots), self._place(transform.get("m_Father")) @ own)
+        for fields in self._all(Kind.MeshRenderer, Kind.SkinnedMeshRenderer):
+            owner = _id(fields.get("m_GameObject"))
+            mesh, transform = fields.get("m_Mesh") or filters.get(owner), self.transforms.get(owner)
+            if mesh and transform and owner in self.objects and int(fields.get("m_Enabled", 1)):
+                slots = self._materials(fields.get("m_Materials") or [])
+                yield _Renderer(self.objects[owner].name, mesh, transform, slots)
+
+    def _place_of(self, renderer: _Renderer, of_model: bool) -> Array:
+        father = renderer.transform.get("m_Father")
+        is_root = not _id(father) and self.source.extension != "unity"
+        own = renderer.transform | {"m_LocalPosition": None} if is_root else renderer.transform
+        return self._place(father) @ _matrix(own, of_model)
+
+    def _add_renderers(self, scene: Scene) -> None:
+        by_model: dict[str, list[_Renderer]] = defaultdict(list)
+        for renderer in self._renderers():
+            file = followed(self.source, renderer.mesh)
+            if file and not _is_unity(file):
+                by_model[file.path].append(renderer)
+            else:
+                meshes = self.library.meshes(file) if file else self._own_meshes(renderer.mesh)
+                scene.add(_dressed(meshes, renderer.slots), self._place_of(renderer, of_model=False))
+        for path, renderers in by_model.items():
+            parts = _parts_used(self.library.meshes(replace(self.source, path=path)), renderers)
+            # The parts already lie as the model has them, so they go together to wherever the first is.
+            for renderer in renderers:
+                if renderer.mesh == renderers[0].mesh:
+                    scene.add(parts, self._place_of(renderer, of_model=True))
 
     def _own_meshes(self, pointer: Fields) -> list[Mesh]:
         own = self.objects.get(_id(pointer))

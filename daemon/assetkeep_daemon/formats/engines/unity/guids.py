@@ -19,10 +19,17 @@ from assetkeep_daemon.formats.engines.mentions import (
 _GUID = re.compile(r'(?:guid|GUID)[\\"]*+[ \t]*+[:=][\s\\"]*+([0-9a-fA-F]{32})\b')
 _AFTER_FILE_ID = re.compile(r'fileID[\\":= ]+-?\d+(?:,|&|&amp;)[\s\\"]*\Z')
 _BUILT_IN = "0" * 16
+# The Universal Render Pipeline's lit and unlit shaders, and the script that marks each of its materials.
+_OF_PIPELINE = (
+    "933532a4fcc9baf4fa0491de14d08ed7",
+    "650dd9526735d5b46b79224bc6e94025",
+    "d0353a89b1f911e48b9e16bdc9f2e058",
+)
 
 
 def reference_to(guid: str, optional: bool = False) -> Reference | None:
-    return None if guid.startswith(_BUILT_IN) else Reference("", guid.lower(), "unity", optional)
+    is_engines = guid.startswith(_BUILT_IN) or guid in _OF_PIPELINE
+    return None if is_engines else Reference("", guid.lower(), "unity", optional)
 
 
 def _mentions(text: str) -> Iterator[Mention]:

@@ -110,6 +110,7 @@ def material_of(source: Source, material: Fields) -> Material:
     across, down = vector(slots.get(paint, {}).get("m_Scale"), "xy", (1, 1))
     right, up = vector(slots.get(paint, {}).get("m_Offset"), "xy", (0, 0))
     metal = texture("_MetallicGlossMap")
+    gloss: Any = numbers.get("_Smoothness", numbers.get("_Glossiness", 0.2))
     return Material(
         colour_of(colour, srgb=True),
         texture(paint),
@@ -117,7 +118,7 @@ def material_of(source: Source, material: Fields) -> Material:
         alpha=_alpha(numbers),
         metallic=1 if metal else float(numbers.get("_Metallic", 0)),
         metallic_map=metal,
-        roughness=0.6 if metal else 1 - float(numbers.get("_Smoothness", numbers.get("_Glossiness", 0.2))),
+        roughness=0.6 if metal else 1 - float(gloss),
         occlusion_map=texture("_OcclusionMap"),
         normal_map=texture("_BumpMap", "_NormalMap"),
         emission=colour_of(vector(colours.get("_EmissionColor"), "rgb", BLACK), srgb=True)

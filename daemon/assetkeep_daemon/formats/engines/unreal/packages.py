@@ -2,15 +2,19 @@
 
 import io
 import re
+from contextlib import suppress
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from assetkeep_daemon.formats.base import Inspection, Reference, Source
 from assetkeep_daemon.formats.engines.unreal.header import Header
+from assetkeep_shared.errors import Unreadable
 from assetkeep_shared.operations.shapes import FileType
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+_COMPARED_PACKAGES = 50
 _BUILT_IN = ("/Engine/", "/Script/", "/Temp/", "/Memory/")
 _FILE_TYPES: dict[FileType, str] = {
     "model": "StaticMesh|SkeletalMesh|DestructibleMesh|GeometryCollection|GeometryCache|AnimSequence",
@@ -27,6 +31,10 @@ _FILE_TYPES: dict[FileType, str] = {
 def _header(source: Source) -> Header:
     with source.open() as file:
         return Header(file)
+
+
+def _stem(source: Source) -> str:
+    return source.name.rpartition(".")[0]
 
 
 def _measurements(tags: dict[str, str]) -> dict[str, Any]:
@@ -58,7 +66,7 @@ def _own_name(header: Header, stem: str) -> str:
 
 
 def inspect(source: Source) -> Inspection:
-    header, stem = _header(source), source.name.rpartition(".")[0]
+    header, stem = _header(source), _stem(source)
     facts: dict[str, Any] = {}
     if any(header.engine):
         facts["engine_version"] = "{}.{}".format(*header.engine)
@@ -79,13 +87,30 @@ def inspect(source: Source) -> Inspection:
     return found
 
 
-def preview(source: Source) -> "Image | None":
+def _thumbnail(source: Source) -> "Image | None":
     from PIL import Image
 
-    stem = source.name.rpartition(".")[0]
     drawn = (thumbnail for thumbnail in _header(source).thumbnails() if thumbnail.data)
-    thumbnail = max(drawn, key=lambda thumbnail: thumbnail.name == stem, default=None)
+    thumbnail = max(drawn, key=lambda thumbnail: thumbnail.name == _stem(source), default=None)
     if thumbnail is None:
         return None
     image = Image.open(io.BytesIO(thumbnail.data), formats=["PNG", "JPEG"]).convert("RGB")
+    # Unreal saves its blue, green, red pixels as if they were red, green, blue.
     return Image.merge("RGB", image.split()[::-1])
+
+
+def _main_model(source: Source) -> Source | None:
+    """Of the first models that a map or a blueprint uses, the one with the most triangles."""
+    used = islice(filter(None, map(source.follow, inspect(source).references)), _COMPARED_PACKAGES)
+    sizes = {}
+    for package in used:
+        with suppress(OSError, Unreadable):
+            sizes[inspect(package).facts.get("triangles", 0)] = package
+    return sizes[max(sizes)] if any(sizes) else None
+
+
+def preview(source: Source) -> "Image | None":
+    if picture := _thumbnail(source):
+        return picture
+    model = _main_model(source)
+    return _thumbnail(model) if model else None

@@ -1,0 +1,70 @@
+from assetkeep_daemon.formats.base import Reference
+from assetkeep_daemon.formats.engines.identity import ITSELF
+from assetkeep_daemon.formats.engines.unity import guids
+from tests.daemon.formats.engines.samples import SAMPLES, main_hue
+from tests.harness import models
+from tests.harness.engines import guid, unity_meta, unity_pointer, unity_prefab, unity_yaml
+
+
+def by(name, optional=False):
+    return Reference("", guid(name), "unity", optional)
+
+
+def test_references_are_guids_without_the_built_in_ones(folder):
+    assert folder.found["paint.mat"].references == folder.found["old.mat"].references == [by("absent")]
+    assert folder.found["thing.prefab"].references == [by("mesh"), by("paint")]
+
+
+def test_a_guid_is_found_however_it_is_punctuated():
+    text = (
+        f"  a: {{fileID: -12,\n    guid: {guid('wrapped')}, type: 3}}\n"
+        f'  "{{\\"fileID\\":2800000,\\"guid\\":\\"{guid("graph")}\\"}}"\n'
+        f"  m_AssetGUID: {guid('addressable').upper()}\n"
+    )
+    assert guids.references(text.encode()) == [by("wrapped"), by("graph"), by("addressable", optional=True)]
+
+
+def test_a_meta_file_has_a_guid_of_its_own_that_a_copy_can_change(folder):
+    found = folder.found["paint.mat.meta"]
+    assert (found.uid, found.references) == (guid("paint"), [by("other")])
+    assert guids.rewrite(SAMPLES["paint.mat.meta"], {ITSELF: by("new")}) == unity_meta(
+        guid("new"), guid("other")
+    )
+
+
+def test_facts(folder):
+    mesh = folder.found["mesh.asset"]
+    assert (mesh.file_type, mesh.facts["triangles"]) == ("model", 1)
+    clip = folder.add("a.anim", unity_yaml((74, 1, "AnimationClip:\n  m_Name: 'Run: fast'")))
+    assert clip.facts["animations"] == ["Run: fast"]
+    assert "not a Unity asset" in folder.add("numbers.mat", "MATLAB 5.0 MAT-file").problem
+
+
+def test_materials_are_drawn_from_yaml_of_any_age_and_from_binary(folder):
+    pair = "      data:\n        first:\n          name: {}\n        second: {{r: 1, g: 0, b: {}, a: 1}}\n"
+    text = (
+        "Material:\n  m_SavedProperties:\n    m_Colors:\n" + pair.format("_Color", 0) + pair.format("_Rim", 1)
+    )
+    folder.add("unity4.mat", unity_yaml((21, 1, text)))
+    hues = [main_hue(folder.picture(name)) for name in ("paint.mat", "old.mat", "unity4.mat")]
+    assert hues == ["blue", "green", "red"]
+
+
+def test_a_prefab_shows_its_model_in_its_own_material(folder):
+    folder.add("box.fbx", models.fbx())
+    folder.add("box.fbx.meta", unity_meta(guid("box")))
+    folder.add("box.prefab", unity_prefab(guid("box"), guid("paint")))
+    assert main_hue(folder.picture("box.prefab")) == main_hue(folder.picture("thing.prefab")) == "blue"
+
+
+def test_a_scene_shows_its_prefabs_where_they_stand(folder):
+    def instance(number, height):
+        change = f"{{target: {{fileID: 2}}, propertyPath: m_LocalPosition.y, value: {height}}}"
+        changes = f"{{m_TransformParent: {{fileID: 0}}, m_Modifications: [{change}]}}"
+        source = unity_pointer(guid("thing"))
+        return 1001, number, f"PrefabInstance:\n  m_Modification: {changes}\n  m_SourcePrefab: {source}"
+
+    folder.add("thing.prefab.meta", unity_meta(guid("thing")))
+    folder.add("level.unity", unity_yaml(instance(1, 0), instance(2, 20)))
+    left, top, right, bottom = folder.picture("level.unity").getbbox()
+    assert bottom - top > 10 * (right - left)
