@@ -20,7 +20,8 @@ def run(bench):
     found = [path.as_posix() for path in sorted(bench.corpus.rglob("*")) if path.suffix.lower() in SUFFIXES]
     large = _terrain(bench.scratch / "terrain.ply")
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as apart:
-        theirs = apart.submit(_f3d_times, [*found[:: max(len(found) // SAMPLE, 1)], large]).result()
+        sample = [*found[:: max(len(found) // SAMPLE, 1)], large]
+        theirs, smoothed = (apart.submit(_f3d_times, sample, mode).result() for mode in ("none", "fxaa"))
     their_large = theirs.pop(large)
     sources = [linked(path) for path in theirs if not reading.inspect(path).problem]
     reading.draw(sources[0])
@@ -34,25 +35,33 @@ def run(bench):
         beside=f"mean {np.mean(ours):.1f} ms, f3d {np.mean(peer):.0f} ms; "
         f"median {median(ours):.1f} ms, f3d {median(peer):.0f} ms",
     )
+    smooth = np.mean([smoothed[source.path] for source in sources])
+    yield Figure(
+        "The same, with f3d anti-aliasing as we do",
+        smooth / np.mean(ours),
+        "times as fast",
+        beside=f"f3d with FXAA {smooth:.0f} ms",
+    )
     yield Figure(
         "Facts of a corpus model, mean", np.mean([milliseconds(reading.inspect, p) for p in found]), "ms"
     )
     what = f"Preview of {2 * GRID**2:,} triangles"
-    yield Figure(what, milliseconds(reading.draw, Source(large)), "ms", beside=f"f3d {their_large:.0f} ms")
     tracemalloc.start()
     reading.draw(Source(large))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
+    yield Figure(what, milliseconds(reading.draw, Source(large)), "ms", beside=f"f3d {their_large:.0f} ms")
     yield Figure(f"{what}, peak memory", peak / 1e6, "MB")
 
 
-def _f3d_times(paths):
+def _f3d_times(paths, antialiasing):
     """Of those that it can read. Like ours, each time runs from the file to an encoded picture."""
     import f3d
 
     f3d.Log.set_verbose_level(f3d.Log.VerboseLevel.QUIET)
     f3d.Engine.autoload_plugins()
     engine = f3d.Engine.create(offscreen=True)
+    engine.options["render.effect.antialiasing.mode"] = antialiasing
     engine.window.size = 256, 256
 
     def draw(path):

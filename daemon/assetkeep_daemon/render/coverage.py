@@ -11,7 +11,7 @@ MAX_FRAGMENTS = 60_000_000
 """Past this many covered samples, the triangles farthest from the viewer are left out."""
 
 # Small batches stay in the processor's cache, and bound the memory.
-_BATCH = 150_000
+_BATCH = 300_000
 _NOTHING = np.iinfo(np.int64).max
 _DEPTH_STEPS = 4096
 
@@ -51,7 +51,7 @@ def nearest(corners: Array, side: int, sieve: Sieve | None) -> tuple[Array, Arra
 def _fragments(corners: Array, numbers: Array, side: int) -> tuple[Array, Array]:
     """The samples that triangles cover, each with a key that holds depth above the triangle's number."""
     triangle, y, left, lengths = _spans(corners)
-    across, down = (np.clip(slope, -1e3, 1e3).take(triangle) for slope in slopes(corners, corners[2]))
+    across, down = (slope.clip(-1e3, 1e3).take(triangle) for slope in slopes(corners, corners[2]))
     x0, y0, z0 = corners[:, 0].take(triangle, axis=1)
     depth = z0 + across * (left + 0.5 - x0) + down * (y + 0.5 - y0)
     first_key = ((depth * _DEPTH_STEPS).astype(np.int64) << 32) + numbers.take(triangle)

@@ -12,6 +12,7 @@ from assetkeep_daemon.render.texture import Texture
 
 # A pixel's four samples turn solid one by one as opacity rises. The first comes early so that glass shows.
 _SAMPLE_THRESHOLDS = np.array([0.04, 0.62, 0.87, 0.37], np.float32)
+_COLOUR, _EMISSION, _METALLIC, _ROUGHNESS = slice(0, 3), slice(3, 6), 6, 7
 _BYTE = np.float32(1 / 255)
 
 
@@ -143,50 +144,59 @@ class Holes:
 
 def shaded(surfaces: Surfaces, corners: Array, view: Array, triangles: Array, points: Array) -> Array:
     """Rows of linear red, green and blue for points of the frame, each on its triangle."""
+
+    def planes(values: Array) -> _Planes:
+        return _Planes(corners, values.take(surfaces.triangles, axis=1))
+
     materials, slots = surfaces.materials, surfaces.slots.take(triangles)
     normals = _normals(surfaces, corners, view, triangles, points)
-    table = np.array([(*m.colour, *m.emission, m.metallic, m.roughness) for m in materials], np.float32).clip(
-        0, 1
-    )
-    values = table.T.take(slots, axis=1)
+    values = _plain_values(materials, slots)
     if surfaces.colours is not None:
-        values[:3] *= (
-            _Planes(corners, surfaces.colours.take(surfaces.triangles, axis=1))
-            .at(triangles, points)
-            .clip(0, 1)
-        )
+        values[_COLOUR] *= planes(surfaces.colours).at(triangles, points).clip(0, 1)
     if surfaces.uvs is not None:
-        planes = _Planes(corners, surfaces.uvs.take(surfaces.triangles, axis=1))
-        uvs, footprints = planes.at(triangles, points), planes.footprints().take(triangles)
+        chart = planes(surfaces.uvs)
+        uvs, footprints = chart.at(triangles, points), chart.footprints().take(triangles)
         for material, members in _by_material(materials, slots, lambda material: any(_maps(material))):
             sample = cache(partial(Texture.sample, uvs=uvs[:, members], footprints=footprints[members]))
-            values[:, members] = _mapped(values[:, members], material, sample)
+            for row, factors in _mapped(material, sample):
+                values[row, members] *= factors
             if material.normal_map:
-                gradients = [slope.take(triangles[members], axis=1) for slope in (planes.across, planes.down)]
+                gradients = [slope.take(triangles[members], axis=1) for slope in (chart.across, chart.down)]
                 normals[:, members] = _bumped(normals[:, members], sample(material.normal_map), *gradients)
     if view[2, 0] > view[2, 2]:
         # The camera has gone round to the model's side, and the lights swap over to keep that side bright.
         normals[0] *= -1
-    light = lit(values[:3], normals, values[6], values[7])
+    light = lit(values[_COLOUR], normals, values[_METALLIC], values[_ROUGHNESS])
     for _, members in _by_material(materials, slots, lambda material: material.unlit):
-        light[:, members] = values[:3, members]
-    # A glow that fades towards the rim still shows its shape.
-    light += values[3:6] * (0.4 + 0.6 * np.abs(normals[2]))
+        light[:, members] = values[_COLOUR, members]
+    if any(any(material.emission) for material in materials):
+        # A glow that fades towards the rim still shows its shape.
+        light += values[_EMISSION] * (0.4 + 0.6 * np.abs(normals[2]))
     return light
 
 
-def _mapped(values: Array, material: Material, sample: Callable[[Texture], Array]) -> Array:
-    if material.colour_map:
-        values[:3] *= FROM_SRGB.take(sample(material.colour_map)[:3])
-    if material.occlusion_map:
-        values[:3] *= 0.4 + sample(material.occlusion_map)[0] * (0.6 * _BYTE)
-    if material.emission_map:
-        values[3:6] *= FROM_SRGB.take(sample(material.emission_map)[:3])
-    if material.metallic_map:
-        values[6] *= sample(material.metallic_map)[material.metallic_channel] * _BYTE
-    if material.roughness_map:
-        values[7] *= sample(material.roughness_map)[material.roughness_channel] * _BYTE
+def _plain_values(materials: Sequence[Material], slots: Array) -> Array:
+    table = np.array(
+        [(*one.colour, *one.emission, one.metallic, one.roughness) for one in materials], np.float32
+    )
+    values = np.empty((table.shape[1], len(slots)), np.float32)
+    for row, choices in zip(values, table.T.clip(0, 1), strict=True):
+        row[:] = choices[0] if (choices == choices[0]).all() else choices.take(slots)
     return values
+
+
+def _mapped(material: Material, sample: Callable[[Texture], Array]) -> Iterator[tuple[int | slice, Array]]:
+    """Rows of the values, with what a map multiplies them by."""
+    if material.colour_map:
+        yield _COLOUR, FROM_SRGB.take(sample(material.colour_map)[:3])
+    if material.occlusion_map:
+        yield _COLOUR, 0.4 + sample(material.occlusion_map)[0] * (0.6 * _BYTE)
+    if material.emission_map:
+        yield _EMISSION, FROM_SRGB.take(sample(material.emission_map)[:3])
+    if material.metallic_map:
+        yield _METALLIC, sample(material.metallic_map)[material.metallic_channel] * _BYTE
+    if material.roughness_map:
+        yield _ROUGHNESS, sample(material.roughness_map)[material.roughness_channel] * _BYTE
 
 
 def _unit(vectors: Array) -> Array:
@@ -204,6 +214,8 @@ def _normals(surfaces: Surfaces, corners: Array, view: Array, triangles: Array, 
     given = _unit((view @ surfaces.normals).take(surfaces.triangles, axis=1))
     agreement = (given.sum(axis=1) * flat).sum(axis=0)
     given = np.where(np.abs(agreement) > 0.3, given * np.sign(agreement), flat[:, None])
+    if np.abs(given[:, 1:] - given[:, :1]).max() < 1e-3:
+        return given[:, 0].take(triangles, axis=1)
     return _unit(_Planes(corners, given).at(triangles, points))
 
 

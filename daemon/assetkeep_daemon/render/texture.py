@@ -14,10 +14,11 @@ class Texture:
         rgba = image if image.mode == "RGBA" else image.convert("RGBA")
         self.width, self.height = rgba.size
         # Read as CMYK, the channels shrink apart, so colour survives where alpha holds something else.
-        levels = [Image.frombuffer("CMYK", rgba.size, rgba.tobytes(), "raw", "CMYK", 0, 1)]
+        whole = rgba.tobytes()
+        levels = [Image.frombuffer("CMYK", rgba.size, whole, "raw", "CMYK", 0, 1)]
         while min(levels[-1].size) > 4:
             levels.append(levels[-1].reduce(2))
-        self._texels = np.frombuffer(b"".join(level.tobytes() for level in levels), "<u4")
+        self._texels = np.frombuffer(b"".join([whole, *(level.tobytes() for level in levels[1:])]), "<u4")
         self._sizes = np.array([level.size for level in levels], np.int32).T.copy()
         areas = self._sizes.prod(axis=0)
         self._starts = (areas.cumsum() - areas).astype(np.int32)
