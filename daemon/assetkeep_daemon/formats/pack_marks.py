@@ -8,13 +8,13 @@ from assetkeep_shared.operations.shapes import Ecosystem
 
 _LICENCE_WORDS = r"(?:un)?licen[cs](?:es?|ing)|copying|copyright|eula|ofl|cc0|cc-by|terms"
 _NOTE_WORDS = r"read[ _-]?me|credits?|attributions?|authors|notice|info|about"
-_PROSE = r"\.(?:txt|md|markdown|rst|rtf|html?|pdf)"
+_PROSE = (".txt", ".md", ".markdown", ".rst", ".rtf", ".htm", ".html", ".pdf")
 
 
 def _named(words: str) -> re.Pattern[str]:
     """`Kit_License.txt` and `LICENSE-MIT` match; `license_plate.png` and `licence plates` do not."""
     return re.compile(
-        rf"(?:.*[^a-z])?(?:{words})(?:[^a-z].*)?{_PROSE}"
+        rf"(?:.*[^a-z])?(?:{words})(?:[^a-z].*)?(?:{'|'.join(map(re.escape, _PROSE))})"
         rf"|(?:{words})(?:[-_.](?:mit|apache|bsd|cc|ofl|zlib|[al]?gpl|mpl|art|assets|code)[\w.-]*)?",
         re.DOTALL,
     )
@@ -23,6 +23,7 @@ def _named(words: str) -> re.Pattern[str]:
 _LICENCE = _named(_LICENCE_WORDS)
 _NOTE = _named(_NOTE_WORDS)
 _HINTS = ("licen", "copy", "eula", "ofl", "cc0", "cc-by", "terms")
+_OPENINGS = (*_HINTS, "unlicen", "read", "credit", "attrib", "authors", "notice")
 _WORD_BREAK = re.compile(r"(?<=[a-z]{2})(?=[A-Z])")
 _SIDECARS = (".meta", ".import", ".uid")
 
@@ -39,6 +40,9 @@ def is_licence_file(name: str) -> bool:
 
 def is_licence_source(name: str) -> bool:
     """A licence, readme or credits file."""
+    lower = name.lower()
+    if not lower.endswith(_PROSE) and not lower.startswith(_OPENINGS):
+        return False
     return is_licence_file(name) or _matches(_NOTE, name)
 
 

@@ -17,7 +17,7 @@ MAX_CREDIT_LENGTH = 400
 SET_BY_USER = "set by the user"
 
 _MARKDOWN = re.compile(r"[\\`*\[\]<>|~]|(?<!\w)_|_(?!\w)|&(?=\S)|^[#+-]")
-_PLAIN_FOLDERS = ("assets", "licenses", "content", "source", "art")
+_PLAIN_FOLDERS = ("assets", "licenses", "license", "documentation", "docs", "content", "source", "art")
 
 
 def canonical_id(text: str) -> str:

@@ -19,7 +19,8 @@ from assetkeep_shared.errors import Unreadable
 MAX_SOURCE_BYTES = 256_000
 
 _UNREAD = "unread"
-_LICENCE_FOLDERS = ("LICENSES", "Licenses", "licenses")
+_LICENCE_FOLDERS = ("LICENSES", "Licenses", "licenses", "License")
+_MANUAL_FOLDERS = ("Documentation", "Docs")
 
 
 class _Level(NamedTuple):
@@ -130,11 +131,17 @@ class Licences:
             paths = frozenset([key] if key in stems else [])
             for statement in self._statements(source):
                 yield Said(source.path, statement._replace(paths=statement.paths or paths))
-        for name in _LICENCE_FOLDERS if is_pack else ():
-            for source in self._files.within(f"{folder}/{name}"):
-                if format_of(source.name).file_type == "document":
-                    for statement in self._statements(source):
-                        yield Said(source.path, statement._replace(listed=statement.listed or bool(sources)))
+        for source in self._filed_apart(folder) if is_pack else ():
+            for statement in self._statements(source):
+                yield Said(source.path, statement._replace(listed=statement.listed or bool(sources)))
+
+    def _filed_apart(self, pack: str) -> Iterator[LibraryFile]:
+        """Beside a licence of the pack's own, these are those of the works that it includes."""
+        for name in _LICENCE_FOLDERS:
+            files = self._files.within(f"{pack}/{name}")
+            yield from (file for file in files if format_of(file.name).file_type == "document")
+        for name in _MANUAL_FOLDERS:
+            yield from (file for file in self._files.within(f"{pack}/{name}") if is_licence_file(file.name))
 
     def _statements(self, file: LibraryFile) -> list[Statement]:
         if file.path not in self._sources or self._sources[file.path][0] != file:

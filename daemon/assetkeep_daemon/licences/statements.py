@@ -12,9 +12,7 @@ from assetkeep_daemon.licences.passages import LICENCE_FIELD, Passage, passages_
 
 MAX_AUTHORS = 20
 
-_CHOICE = re.compile(
-    r"choose whichever|at your (?:option|choice)|dual[ -]licen|(?-i: OR )|license\(s\)", re.I
-)
+_CHOICE = re.compile(r"choose which|at your (?:option|choice)|dual[ -]licen|(?-i: OR )|license\(s", re.I)
 _RESTRICTION = re.compile(
     r"(?:\bnot|n['’]t|\bcannot|\bno)\s+(?:(?:be|allowed|permitted|to)\s+){0,3}"
     r"(?:re-?(?:s[eoa]l|distribut)|sell\b)"

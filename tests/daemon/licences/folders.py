@@ -8,8 +8,8 @@ MIT = """MIT License
 
 Copyright (c) 2021-2024 Example Studio
 
-Permission is hereby granted, free of charge, to any person obtaining a copy of this software, to deal in it,
-provided that this notice shall be included in all copies. The authors are not liable for any claim that arises
+Permission is hereby granted, free of charge, to any person obtaining a copy of this software, provided
+that this notice shall be included in all copies. The authors are not liable for any claim that arises
 from the USE OR OTHER DEALINGS IN
 THE SOFTWARE.
 """

@@ -64,10 +64,12 @@ def test_sources_that_disagree_are_mixed_and_keep_their_credit(pack):
     [
         "- `art/old oak.png` by Jo Example, CC-BY 3.0\n- rock.png by Al Example, CC0",
         "old_oak.png - by Jo Example - CC-BY 3.0\nrock.png - by Al Example - CC0",
-        "| File | Author | Licence |\n|--|--|--|\n| old-oak.png | Jo Example | CC-BY 3.0 |\n| rock.png | Al | CC0 |",
+        "| File | Author | Licence |\n|--|--|--|\n| old-oak.png | Jo Example | CC-BY 3.0 |\n"
+        "| rock.png | Al | CC0 |",
         "### Trees\n- **Author:** Jo Example\n- **License:** CC-BY 3.0\n- Files: `old_oak.png`\n\n"
         "### Stones\n- **Author:** Al\n- **License:** CC0\n- Files: `rock.png`",
-        "Title:\n Trees\n\nAuthor:\n Jo Example\n\nLicense(s):\n * CC-BY 3.0\n * GPL 2.0\n\nFile(s):\n * old_oak.png\n"
+        "Title:\n Trees\n\nAuthor:\n Jo Example\n\nLicense(s):\n * CC-BY 3.0\n * GPL 2.0\n\n"
+        "File(s):\n * old_oak.png\n"
         "\n------\n\nTitle:\n Stones\n\nAuthor:\n Al\n\nLicense(s):\n * CC0\n\nFile(s):\n * rock.png",
         "Drawn by Jo Example (CC-BY 3.0):\n\n* old\\_oak.png\n* elm.png\n\nDrawn by Al (CC0):\n* rock.png",
     ],
@@ -112,6 +114,11 @@ def test_a_licence_named_after_a_file_is_for_that_file(pack):
         }
     )
     assert pack.ids("rock.png", "tree.png") == ["CC-BY-3.0", "CC0-1.0"]
+
+
+def test_licences_filed_in_a_folder_of_their_own(pack):
+    assert pack.write({"Documentation/License.txt": "CC0"}).ids("art/a.png") == ["CC0-1.0"]
+    assert pack.write({"LICENSE": "CC0", "LICENSES/CC-BY-4.0.txt": "CC-BY 4.0"}).ids("art/a.png") == ["mixed"]
 
 
 def test_a_licence_that_cannot_be_read_as_text_is_custom(pack):

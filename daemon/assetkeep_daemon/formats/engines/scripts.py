@@ -1,7 +1,7 @@
 """The files that scripts and shaders load or include, in Godot and in Unity."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from assetkeep_daemon.formats.base import Inspection, Reference, Source
 from assetkeep_daemon.formats.engines.godot.paths import named_files, string_mention
@@ -31,19 +31,25 @@ def _include(path: str, start: int) -> Mention:
     return Mention((start, start + len(path)), reference, lambda new: new.target)
 
 
+def _named(keyword: str, path: str, start: int) -> Iterable[Mention]:
+    is_include, has_scheme = keyword.startswith("#"), "://" in path
+    if is_include and not has_scheme and not path.endswith(".gdshaderinc"):
+        return [_include(path, start)]
+    is_relative = not has_scheme and keyword.startswith(("#", "extends", "preload", "@icon"))
+    if is_relative or (keyword and path.startswith(("res://", "uid://"))):
+        return [string_mention(path, start, optional=False)]
+    return named_files(path, start)
+
+
+def _quoted(mention: Mention, quote: str) -> Mention:
+    return mention._replace(spell=lambda new: mention.spell(new).replace(quote, f"\\{quote}"))
+
+
 def _mentions(text: str) -> Iterator[Mention]:
     for found in _CODE.finditer(text):
-        path, keyword, start = found["string"], found["keyword"] or "", found.start("string")
-        if not path or found["joined"]:
-            continue
-        if keyword.startswith("#") and not path.endswith(".gdshaderinc") and "://" not in path:
-            yield _include(path, start)
-        elif (keyword and path.startswith(("res://", "uid://"))) or (
-            keyword.startswith(("#", "extends", "preload", "@icon")) and "://" not in path
-        ):
-            yield string_mention(path, start, optional=False)
-        else:
-            yield from named_files(path, start)
+        if found["string"] and not found["joined"]:
+            for mention in _named(found["keyword"] or "", found["string"], found.start("string")):
+                yield _quoted(mention, found["quote"])
 
 
 def inspect(source: Source) -> Inspection:

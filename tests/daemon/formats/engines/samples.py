@@ -114,7 +114,7 @@ _SPRITE_SCENE = """[node name="Root" type="Node2D"]
 [node name="Art" type="Sprite2D" parent="." groups=["shown"]]
 position = Vector2(4, 4)
 texture = ExtResource("1")"""
-_FONT = 'info face="Tiny"\ncommon lineHeight=8\npage id=0 file="sheet.png"\nchar id=65 width=8 height=8 xadvance=8\n'
+_FONT = 'info face="Tiny"\ncommon lineHeight=8\npage id=0 file="sheet.png"\nchar id=65 width=8 height=8\n'
 _FRAMES = {
     "frames": {"hero run.png": {"frame": {}}},
     "meta": {"image": "sheet.png", "frameTags": [{"name": "dash"}]},
@@ -146,7 +146,7 @@ SAMPLES = {
     "cave/Cave.ldtkl": json.dumps(_ldtk_level("sheet.png")).encode(),
     "text.fnt": _FONT.encode(),
     "binary.fnt": binary_font(),
-    "font.xml": b'<font><info face="Tiny"/><common lineHeight="8"/><pages><page id="0" file="sheet.png"/></pages>'
+    "font.xml": b'<font><info face="Tiny"/><common lineHeight="8"/><page id="0" file="sheet.png"/>'
     b'<chars><char id="65" width="8" height="8" xadvance="8"/></chars></font>',
     "sheet.atlas": b"\nsheet.png\nsize: 16,8\nhero run\n  xy: 0, 0\n",
     "sheet.xml": b'<TextureAtlas imagePath="sheet.png"><SubTexture name="hero run.png"/></TextureAtlas>',

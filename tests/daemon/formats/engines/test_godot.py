@@ -113,6 +113,13 @@ def test_what_a_script_needs(code, references):
     assert scripts.references(code.encode()) == references
 
 
+def test_a_new_path_cannot_end_a_scripts_string():
+    assert (
+        scripts.rewrite(b"load('res://a.png')", {at("a.png"): at("jo's/a.png")})
+        == rb"load('res://jo\'s/a.png')"
+    )
+
+
 def test_materials_meshes_and_sprites_are_drawn(folder):
     assert [main_hue(folder.picture(name)) for name in ("paint.material", "mesh.tres")] == ["red", "red"]
     assert folder.picture("sprite.tscn").getpixel((15, 7)) == (0, 0, 255, 255)

@@ -227,7 +227,7 @@ class _File:
                 meshes = self.library.meshes(file) if file else self._own_meshes(renderer.mesh)
                 scene.add(_dressed(meshes, renderer.slots), self._place_of(renderer, of_model=False))
         for path, renderers in by_model.items():
-            parts = _parts_used(self.library.meshes(replace(self.source, path=path)), renderers)
+            parts = _parts_used(self.library.meshes(Source(path, self.source.links)), renderers)
             # The parts already lie as the model has them, so they go together to wherever the first is.
             for renderer in renderers:
                 if renderer.mesh == renderers[0].mesh:
