@@ -7,11 +7,13 @@ from assetkeep_daemon.licences.subjects import ADDRESS, kinds_in
 _BY = re.compile(r"(?:\b(\w++)\W{1,3}+)?(?<![\w-])[Bb]y:?[ \t]++(?=([^\n]{2,120}))")
 _STATED = re.compile(
     r"(?:\b(?:authors?|artists?|creators?|composer)(?:\(s\))?:|\b(?:credit|attribution) (?:goes )?to\b"
+    r"|\bcredit(?: required)?:(?= *+\w)|FileCopyrightText:"
     r"|\bcopyright(?= *+(?:\(c\)|©|\d{4}))|\b(?:is|are) copyright\b|©)\s*+"
     r"(?:(?:\(c\)|©|copyright|circa|\d{4}|present|by\b|[-–,:]) *+)*+"
     r"(?=([^\n]{2,120}))",
     re.IGNORECASE,
 )
+_UPLOADER = re.compile(r"freesound\.org/people/([\w.-]+)")
 _MAKING = re.compile(
     "created|distributed|designed|composed|modell?ed|painted|recorded|produced|developed|edited|donated"
     "|made|drawn|written|authored|performed|modified|animated|rigged|remixed|contributed",
@@ -43,7 +45,7 @@ def _is_name(name: str) -> bool:
 
 
 def authors_in(text: str) -> list[str]:
-    names = [found[1] for found in _STATED.finditer(text)]
+    names = [found[1] for found in _STATED.finditer(text)] + _UPLOADER.findall(text)
     for found in _BY.finditer(text):
         before = found[1] or ""
         # Running prose, as in "paid by card", has small letters on both sides.

@@ -19,6 +19,7 @@ _NAMES = {
     "CC-BY": (
         r"(?:\bcc[\s_-]*+(?:by|attribution)\b|creativecommons\.org/licenses/by\b"
         r"|creative\s+commons?(?:\s+licen[cs]e)?[\s:,(-]*+(?:by[\s-]+)?(?:attribution|by)\b"
+        r"|\b(?:cc|creative\s+commons)[\s-]?(?P<before>[1-4]\.\d)[\s-](?:by|attribution)\b"
         rf"|\battribution(?={_CLAUSE}|\s+[1-4]\.\d))"
         rf"(?P<clauses>(?:\s+[1-4]\.\d(?={_CLAUSE}))?{_CLAUSE}*+)/?{_VERSION}"
     ),
@@ -44,6 +45,7 @@ _NAMES = {
 }
 _PATTERNS = {family: re.compile(names, re.IGNORECASE) for family, names in _NAMES.items()}
 _DENIAL = re.compile(r"(?:\bnot|n't|\bno longer|\bunlike|\bnever)\s+(?:\w+\s+){0,4}\W?\Z", re.IGNORECASE)
+_QUESTION = re.compile(r"[\w ]{0,80}\?(?:\s|$)")
 _ONLY_VERSION = {"CC0": "1.0", "CC-PDM": "1.0", "Apache": "2.0", "OFL": "1.1"}
 
 
@@ -71,13 +73,18 @@ def _terms(family: str, found: re.Match[str]) -> str:
     return f"{family}-{version}" if version else family
 
 
+def _is_asserted(found: re.Match[str]) -> bool:
+    is_denied = _DENIAL.search(found.string, max(0, found.start() - 40), found.start()) or " not " in found[0]
+    return not is_denied and not _QUESTION.match(found.string, found.end())
+
+
 def named_in(text: str) -> list[Named]:
-    """In the order of the text, leaving out those that it denies, as in "this is not CC0"."""
+    """In the order of the text, leaving out those that it denies or only asks about."""
     return sorted(
         Named(*found.span(), _terms(family, found))
         for family, pattern in _PATTERNS.items()
         for found in pattern.finditer(text)
-        if not _DENIAL.search(text, max(0, found.start() - 40), found.start()) and " not " not in found[0]
+        if _is_asserted(found)
     )
 
 

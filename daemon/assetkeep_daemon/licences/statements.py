@@ -12,7 +12,7 @@ from assetkeep_daemon.licences.passages import LICENCE_FIELD, Passage, passages_
 
 MAX_AUTHORS = 20
 
-_CHOICE = re.compile(r"choose which|at your (?:option|choice)|dual[ -]licen|(?-i: OR )|license\(s", re.I)
+_CHOICE = re.compile(r"(?i:choose which|at your (?:option|choice)|dual[ -]licen|license\(s\))| OR ")
 _RESTRICTION = re.compile(
     r"(?:\bnot|n['’]t|\bcannot|\bno)\s+(?:(?:be|allowed|permitted|to)\s+){0,3}"
     r"(?:re-?(?:s[eoa]l|distribut)|sell\b)"
@@ -21,10 +21,12 @@ _RESTRICTION = re.compile(
     re.IGNORECASE,
 )
 _OWN_TERMS = re.compile(
-    r"royalty[ -]free|all rights reserved|licen[cs]e agreement|\beula\b|free (?:to use|for (?:\w+ ){0,3}use)"
+    r"royalty[ -]free|all rights reserved|licen[cs]e agreement|free (?:to use|for (?:\w+ ){0,3}use)"
     r"|\bcommercial(?:ly| (?:use|project|game|purpose))|(?:credit|attribution) is (?:not )?(?:required|nec)",
     re.IGNORECASE,
 )
+_WHOLE = re.compile(r"(?:all|everything|this|these)\b", re.IGNORECASE)
+_AGREEMENT = re.compile(r"\beula\b|end.user licen[cs]e", re.IGNORECASE)
 _THIRD_PARTY = re.compile(r"(?:third|3rd)[ _-]?party", re.IGNORECASE)
 _FONTS = frozenset(["font"])
 
@@ -89,7 +91,9 @@ def _statement(passage: Passage, named: Sequence[known.Named], terms: tuple[str,
     authors = authors_in(passage.text)
     subject = _subject(passage.text, named, authors)
     is_particular = bool(subjects.telling_words(subject))
-    listed = passage.is_record or (passage.listed and (is_particular or bool(authors)))
+    opening = subjects.ADDRESS.sub(" ", passage.text[: named[0].start]) if named else subject
+    names_work = bool(subjects.telling_words(opening) or (authors and terms)) and not _WHOLE.match(opening)
+    listed = passage.is_record or (passage.listed and names_work)
     listed = listed or bool(_THIRD_PARTY.search(passage.heading))
     own_kinds = subjects.kinds_in(subject) or subjects.kinds_in(passage.text.partition(" ")[0])
     kinds = (not passage.is_record and own_kinds) or _kinds_of_title(passage.heading)
@@ -130,7 +134,7 @@ def _recognised(passages: Sequence[Passage]) -> Iterator[Statement]:
 
 def _has_own_terms(name: str, passages: Sequence[Passage], terms: Sequence[str]) -> bool:
     prose = "\n".join(passage.text for passage in passages if not passage.is_record)
-    if _is_restricted(prose, terms):
+    if _is_restricted(prose, terms) or _AGREEMENT.search(prose):
         return True
     return not terms and bool(_OWN_TERMS.search(prose) or (is_licence_file(name) and prose.strip()))
 

@@ -28,7 +28,7 @@ _FILLER = re.compile(
     "|it|its|of|in|under|by|as|to|for|with|or|other|everything|else|rest|files?|effects?|source|released?"
     "|available|provided|distributed|included|here|pack(?:age)?|project|repo(?:sitory)?|game|terms|see|type"
     "|while|but|international|universal|unported|deed|version|creative|commons|sil|public|domain|dedication"
-    "|works?|copy|details|information|txt|md|credits?|read|me|readme|notice|info|copying|attributions?|use[ds]?"
+    "|made|created|authors?|works?|copy|details|information|txt|md|credits?|read|me|readme|notice|info|copying|attributions?|use[ds]?"
 )
 _ASSET_TYPES = (*_PICTURED, "audio", "font")
 _EXTENSIONS = "|".join(

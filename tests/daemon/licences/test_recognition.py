@@ -18,6 +18,9 @@ from tests.harness.mutation import damaged
         ("Attribution-NonCommercial-NoDerivatives 4.0 International. No commercial use.", "CC-BY-NC-ND-4.0"),
         ("Creative Commons Attribution-Share Alike 3.0 Unported", "CC-BY-SA-3.0"),
         ("Use it under CC BY.\n\nhttp://creativecommons.org/licenses/by/4.0/", "CC-BY-4.0"),
+        ("Under the Creative Commons 3.0 BY", "CC-BY-3.0"),
+        ("* All the files that go with the model:\n  * CC-BY-4.0", "CC-BY-4.0"),
+        ("The font is under the OFL. The rest is subject to the store's EULA.", "custom"),
         ("OGA-BY 3.0", "OGA-BY-3.0"),
         (MIT, "MIT"),
         ("Licensed under the Apache License, Version 2.0", "Apache-2.0"),
@@ -44,6 +47,8 @@ def test_what_a_licence_file_says(pack, text, expected):
         ("## License\n\n[CC BY 4.0](https://example.com/terms)", "CC-BY-4.0"),
         ("The code is under the MIT license.", None),
         ("Music by Jo Example, CC-BY 3.0", None),
+        ("* 200 tiles\n* Released under CC0, enjoy!", "CC0-1.0"),
+        ("Looking for CC0 tiles? Try my other packs.", None),
         ("Everything except the font is CC0.", "CC0-1.0"),
     ],
 )

@@ -74,9 +74,12 @@ def _as_transform(changes: Sequence[Fields]) -> Fields:
 
 
 def _dressed(meshes: list[Mesh], slots: Sequence[Material | None]) -> list[Mesh]:
-    """Slots can be matched to a model's materials only where there is one, or as many of each."""
+    """Slots are matched to a model's materials by name or else, where their numbers allow, by order."""
+    named = {slot.name: slot for slot in slots if slot}
     given, own = list(dict.fromkeys(slots)), list(dict.fromkeys(mesh.material for mesh in meshes))
-    if len(slots) == len(meshes):
+    if any(material.name in named for material in own):
+        chosen = [named.get(mesh.material.name) for mesh in meshes]
+    elif len(slots) == len(meshes):
         chosen = list(slots)
     elif len(given) in (1, len(own)):
         chosen = [given[own.index(mesh.material) % len(given)] for mesh in meshes]
@@ -100,7 +103,7 @@ def _parts_used(meshes: list[Mesh], renderers: Sequence[_Renderer]) -> list[Mesh
     firsts = {_id(renderer.mesh): renderer for renderer in reversed(renderers)}.values()
     if all(renderer.name in by_name for renderer in firsts):
         return [mesh for renderer in firsts for mesh in _dressed(by_name[renderer.name], renderer.slots)]
-    return _dressed(meshes, renderers[0].slots)
+    return _dressed(meshes, [slot for renderer in reversed(firsts) for slot in renderer.slots])
 
 
 def _is_unity(source: Source) -> bool:

@@ -127,4 +127,5 @@ def material_of(source: Source, material: Fields) -> Material:
         emission_map=texture("_EmissionMap") if glows else None,
         uv_scale=(across, down),
         uv_offset=(right, 1 - down - up),
+        name=source.name.rpartition(".")[0],
     )
