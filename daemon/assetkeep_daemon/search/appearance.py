@@ -13,7 +13,7 @@ from xxhash import xxh3_128_hexdigest
 from assetkeep_daemon.search.background import HubModel, remembered
 from assetkeep_daemon.search.mirror import Mirror
 from assetkeep_daemon.search.networks import Network, TextNetwork, model_file
-from assetkeep_daemon.search.postings import Array, as_array, as_bitmap
+from assetkeep_daemon.search.postings import Array, as_array
 from assetkeep_daemon.search.vectors import Vectors
 from assetkeep_daemon.store import index_rows
 from assetkeep_daemon.store.store import Store
@@ -87,13 +87,13 @@ class Appearance:
     def close(self) -> None:
         self._cache.close()
 
-    def showing(self, text: str, within: BitMap) -> tuple[Array, Array]:
-        """Ids, and by how much each fits the text better than it fits anything."""
+    def showing(self, text: str, within: BitMap) -> dict[int, float]:
+        """By how much each preview fits the text better than it fits anything."""
         direction = self._text.embed([f"a picture of {text}"])[0] - self._anything
         among = as_array(self._embedded & self._mirror.drawn & within)
-        ids = as_array(as_bitmap(self._vectors.shortlist(direction, among, _SHORTLIST)))
-        margins = self._vectors.get(ids) @ direction
-        return ids[margins >= _LEAST_MARGIN], margins[margins >= _LEAST_MARGIN]
+        ids = self._vectors.shortlist(direction, among, _SHORTLIST)
+        margins = zip(ids.tolist(), (self._vectors.get(ids) @ direction).tolist(), strict=True)
+        return {one: margin for one, margin in margins if margin >= _LEAST_MARGIN}
 
     def _see(self, previews: Iterable[bytes]) -> Array:
         from PIL import Image

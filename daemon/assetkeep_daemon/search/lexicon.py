@@ -94,21 +94,21 @@ class Lexicon:
             sums[longer] += self._vectors.get(np.array([rows[number][place] for number in longer]))
         return unit(sums)
 
-    def closeness(self, words: Sequence[str], vector: Array) -> Array:
-        """A word that is not embedded scores 0."""
+    def closeness(self, words: Sequence[str], vectors: Array) -> Array:
+        """A row for each word and a column for each vector. A word that is not embedded scores 0."""
         rows = np.array([self.rows.get(word, -1) for word in words], np.intp)
-        scores = np.zeros(len(rows), np.float32)
-        scores[rows >= 0] = self._scores(rows[rows >= 0], vector)
+        scores = np.zeros((len(rows), len(vectors)), np.float32)
+        scores[rows >= 0] = self._scores(rows[rows >= 0], vectors)
         return scores
 
     def nearest(self, vector: Array, least: float) -> list[str]:
         rows = self._vectors.shortlist(vector, len(self.words), _SHORTLIST)
-        scores = self._scores(rows, vector)
+        scores = self._scores(rows, vector[None])[:, 0]
         order = np.argsort(-scores)[: np.count_nonzero(scores >= least)]
         return [self.words[row] for row in rows[order].tolist()]
 
-    def _scores(self, rows: Array, vector: Array) -> Array:
-        scores: Array = self._vectors.get(rows) @ vector - self._handicaps[rows]
+    def _scores(self, rows: Array, vectors: Array) -> Array:
+        scores: Array = self._vectors.get(rows) @ vectors.T - self._handicaps[rows, None]
         return scores
 
     def _as_things(self, words: Sequence[str]) -> Array:

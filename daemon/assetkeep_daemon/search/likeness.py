@@ -5,13 +5,11 @@ from pyroaring import BitMap
 
 from assetkeep_daemon.render.looks import likeness
 from assetkeep_daemon.search.lexicon import Lexicon
-from assetkeep_daemon.search.matching import Matcher
-from assetkeep_daemon.search.meaning import Meaning
 from assetkeep_daemon.search.mirror import FAMILY, FILE_TYPES, Mirror
+from assetkeep_daemon.search.neighbours import CLOSE, Neighbours, plainest
 from assetkeep_daemon.search.postings import Array, as_array, as_bitmap, page_of
 
 _SHORTLIST = 2000
-_FOR_EACH_WORD = 100
 _UNLIKE_LOOKS = 0.5
 """What two pictures score that merely have the same background and a subject in the middle."""
 _LEAST = 0.2
@@ -24,18 +22,19 @@ def copies_of(mirror: Mirror, one: int) -> BitMap:
     return BitMap().union(BitMap(), *(as_bitmap(np.flatnonzero(digests == digest)) for digest in wanted))
 
 
-def alike(mirror: Mirror, lexicon: Lexicon | None, one: int, within: BitMap) -> tuple[Array, Array]:
-    """Ids, and scores from 0 to 1."""
+def alike(mirror: Mirror, lexicon: Lexicon | None, one: int, within: BitMap) -> dict[int, float]:
+    """Scores from 0 to 1."""
     columns = mirror.columns
     phrase = mirror.names.phrases[mirror.names.phrase_of(np.array([one])).item()]
     look = mirror.looks_of(np.array([one]))[0]
     file_type = columns["file_type"][one]
-    candidates = BitMap()
-    for word in phrase.split():
-        named = as_array(mirror.names.stems.postings[word] & within)
-        candidates |= as_bitmap(named[page_of(columns["cost"].take(named).astype("i4"), 0, _FOR_EACH_WORD)])
-    if lexicon:
-        candidates |= as_bitmap(Meaning(mirror, lexicon, Matcher(mirror, within), within).named_like(phrase))
+    sources = [mirror.names.stems.postings[word] & within for word in phrase.split()]
+    if len(sources) > 1:
+        sources.insert(0, BitMap.intersection(*sources))
+    if lexicon and (vector := lexicon.sums([phrase])[0]).any():
+        neighbours = Neighbours(mirror, lexicon, within)
+        sources += neighbours.holders(neighbours.of(vector, CLOSE))
+    candidates = plainest(mirror, sources)
     if look.any():
         kin = mirror.facets.types.any_of(np.compress(FAMILY[file_type] == FAMILY, FILE_TYPES).tolist())
         drawn = within & mirror.drawn
@@ -48,7 +47,7 @@ def alike(mirror: Mirror, lexicon: Lexicon | None, one: int, within: BitMap) -> 
     scores = share * by_look**2 + (1 - share) * _by_name(mirror, lexicon, phrase, ids)
     scores[FAMILY[columns["file_type"][ids]] != FAMILY[file_type]] *= 0.6
     keep = scores >= (_LEAST if share > 0.2 else _LEAST * 1.5)
-    return ids[keep], scores[keep]
+    return dict(zip(ids[keep].tolist(), scores[keep].tolist(), strict=True))
 
 
 def _by_name(mirror: Mirror, lexicon: Lexicon | None, phrase: str, ids: Array) -> Array:

@@ -86,7 +86,8 @@ class Matcher:
         if not word.needed and not word.kind:
             term.finds = [find for find in self.finds([text]) if find.loss == IN_NAME or len(text) > 3]
             return term
-        same = self._known(same_words(text)) | {text}
+        forms = same_words(text)
+        same = self._known(forms) | {text}
         self._add(term, same)
         if word.kind:
             named = union([find.ids for find in term.finds if find.loss <= IN_TAG])
@@ -98,7 +99,7 @@ class Matcher:
         self._split(term)
         if text in mirror.by_extension:
             term.finds.append(Find(IN_NOTES, "exact", mirror.by_extension[text]))
-        if classes := mirror.facets.classes.keys() & same_words(text):
+        if classes := mirror.facets.classes.keys() & forms:
             term.finds.append(Find(IN_EMBEDDED, "exact", mirror.facets.classes.any_of(classes)))
         if text == "animated":
             term.finds.append(Find(IN_NAME, "exact", mirror.animated))
@@ -137,12 +138,17 @@ class Matcher:
                         term.finds.append(Find(find.loss, find.match, both))
 
     def _join(self, terms: list[Term]) -> None:
-        """Finds `campfire` for "camp fire"."""
+        """Finds `campfire` for "camp fire", and the class `normal_map` for "normal maps"."""
         if not terms[0].word.needed:
             return
-        if joined := self._known(same_words("".join(term.word.text for term in terms))):
-            for term in terms:
-                self._add(term, joined)
+        texts = [term.word.text for term in terms]
+        spellings = same_words("".join(texts))
+        joined = self._known(spellings)
+        classes = self._mirror.facets.classes.any_of([*spellings, "_".join(texts).removesuffix("s")])
+        for term in terms:
+            self._add(term, joined)
+            if classes:
+                term.finds.append(Find(IN_EMBEDDED, "exact", classes))
 
     def _guess(self, term: Term) -> None:
         text, vocabulary = term.word.text, self._mirror.vocabulary

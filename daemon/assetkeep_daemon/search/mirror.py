@@ -88,6 +88,10 @@ class Mirror:
         assets, bundles = self.projects.get(project, (BitMap(), []))
         return (assets & self.live) | self.beneath.any_of(bundles)
 
+    def costs(self, ids: Array) -> Array:
+        """How far down among equal hits each goes. numpy selects fastest among 32-bit numbers."""
+        return self.columns["cost"].take(ids).astype(np.int32)
+
     def looks_of(self, ids: Array) -> Array:
         """For ascending ids. Zeros where there is no preview."""
         looks, drawn = np.zeros((len(ids), LOOK_BYTES), np.int8), positions(ids, self.drawn)
@@ -227,7 +231,7 @@ class Mirror:
             if Trait.SUPPORT not in known.traits:
                 self.listed.update(members)
             if known.ecosystem != "generic":
-                _replace(self.by_ecosystem, BitMap(members), {known.ecosystem: members})
+                _replace(self.by_ecosystem, BitMap(members), {str(known.ecosystem): members})
         self._set_types(as_bitmap(ids), by_type)
 
     def _set_types(self, members: BitMap, by_type: dict[str, list[int]]) -> None:
@@ -261,7 +265,7 @@ class Mirror:
     def _by_bundle(self, ids: Array) -> tuple[dict[int, list[int]], dict[int, list[int]]]:
         """These assets by the bundle that they are in, and by each bundle that they are beneath."""
         within = grouped(self.columns["bundle"][ids].tolist(), ids.tolist())
-        beneath = defaultdict(list)
+        beneath: dict[int, list[int]] = defaultdict(list)
         for bundle, members in within.items():
             for above, _ in self.bundles.lineage(bundle):
                 beneath[above] += members

@@ -3,6 +3,8 @@
 import re
 from bisect import bisect
 from collections.abc import Iterable, Sequence
+from typing import get_args
+from zlib import crc32
 
 import numpy as np
 from xxhash import xxh3_64_intdigest
@@ -12,15 +14,20 @@ from assetkeep_daemon.formats.registry import BY_EXTENSION, UNKNOWN
 from assetkeep_daemon.search.postings import Array, grown
 from assetkeep_daemon.search.texts import Interned, TextField, Texts
 from assetkeep_daemon.search.words import folded, spaced
+from assetkeep_shared.operations.shapes import Colour
 
 # Numbers, lone letters, compass points and engines' prefixes tell the members of a series apart, and no more.
 _SERIAL = re.compile(r"(?<![^ \0])(?:\d+|[a-z]|[ns][ew]|sm|sk|mi|bp|lod)(?![^ \0])")
 _EARLY_IN_SERIES = {"0": 0, "1": 0, "a": 0, "ne": 0, "2": 1, "b": 1, "3": 2, "c": 2}
-_ABOUT_THE_PACK = re.compile(
-    r"\b(?:previews?|samples?|screenshots?|thumbnails?|thumb|cover|contents|overview|licen[cs]e|readme|credits)\b"
+_ABOUT_THE_PACK = frozenset(
+    "preview previews sample samples screenshot thumbnail overview licence license readme credits".split()  # noqa: SIM905
 )
-WORD_COST = 4
-_LATE_IN_SERIES_COST = 4
+ATTRIBUTES = frozenset(
+    """gray dark tiny small medium med big large huge tall short long wide narrow thin thick
+    old new simple default basic""".split()  # noqa: SIM905
+).union(get_args(Colour))
+"""Words that do not make a name another thing's. Each costs half what any other word does."""
+_WORD_COST = 4
 _ABOUT_THE_PACK_COST = 40
 
 
@@ -43,7 +50,10 @@ class Names:
         self.suffixes = Interned()
         self.suffix: Array = np.zeros(1, np.uint32)
         self.phrases = Interned()
-        """Stems without their serial marks: what is embedded, and what makes files near-identical."""
+        """Stems without their serial marks: files that share one are near-identical."""
+        self.thing: Array = np.zeros(1, np.uint32)
+        """For each phrase, the key of the word that most likely says what it is."""
+        self._wordiness: Array = np.zeros(1, np.uint8)
         # These have a row for each stem.
         self.phrase: Array = np.zeros(1, np.uint32)
         self.spelling: Array = np.zeros(1, np.uint64)
@@ -119,15 +129,30 @@ class Names:
         self.phrase, self.spelling, self.cost = (
             grown(column, end) for column in (self.phrase, self.spelling, self.cost)
         )
-        self.phrase[first:end] = self.phrases.number(phrases)
+        known = len(self.phrases)
+        self.phrase[first:end] = numbers = self.phrases.number(phrases)
+        self._describe_phrases(known)
         self.spelling[first:end] = list(map(xxh3_64_intdigest, map(str.encode, spellings)))
-        self.cost[first:end] = list(map(_cost, lines, phrases))
+        self.cost[first:end] = self._wordiness[numbers] + list(map(_lateness, lines, phrases))
+
+    def _describe_phrases(self, first: int) -> None:
+        end = len(self.phrases)
+        self.thing, self._wordiness = grown(self.thing, end), grown(self._wordiness, end)
+        things, costs = [], []
+        for words in map(str.split, self.phrases.of(np.arange(first, end))):
+            others = [word for word in words if word not in ATTRIBUTES] or words[:1]
+            things.append(word_key(others[0]))
+            cost = min((len(set(others)) + len(set(words)) - 2) * _WORD_COST // 2, 12 * _WORD_COST)
+            costs.append(cost if _ABOUT_THE_PACK.isdisjoint(words) else cost + _ABOUT_THE_PACK_COST)
+        self.thing[first:end], self._wordiness[first:end] = things, costs
 
 
-def _cost(line: str, phrase: str) -> int:
-    """How far down among equal hits a name goes: the more else it says, the further."""
-    cost = WORD_COST * min(phrase.count(" "), 12)
+def word_key(word: str) -> int:
+    return crc32(word.encode())
+
+
+def _lateness(line: str, phrase: str) -> int:
     last = line.rstrip().rpartition(" ")[2]
-    if not phrase or last != phrase.rpartition(" ")[2]:
-        cost += 1 + _EARLY_IN_SERIES.get(last, _LATE_IN_SERIES_COST * min(len(last), 3))
-    return cost + _ABOUT_THE_PACK_COST if _ABOUT_THE_PACK.search(phrase) else cost
+    if phrase and phrase.rpartition(" ")[2] == last:
+        return 0
+    return 1 + _EARLY_IN_SERIES.get(last, _WORD_COST * min(len(last), 3))

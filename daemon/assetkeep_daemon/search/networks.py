@@ -59,8 +59,8 @@ class TextNetwork(Network):
         """Whether it is common enough in English to be one token."""
         return self._tokenizer.token_to_id(word) is not None
 
-    def pieces(self, word: str) -> int:
-        return len(self._tokenizer.encode(word, add_special_tokens=False, padding=None))
+    def pieces(self, word: str) -> list[str]:
+        return self._tokenizer.tokenize(word, add_special_tokens=False, padding=None)
 
     def embed(self, texts: Sequence[str]) -> Array:
         """Texts of one length run together, so that none is padded."""

@@ -1,6 +1,6 @@
 """Putting hits in order. Only the part that a page shows is ever sorted."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -8,13 +8,14 @@ from pyroaring import BitMap
 
 from assetkeep_daemon.search.matching import NOWHERE, Term
 from assetkeep_daemon.search.mirror import Mirror
-from assetkeep_daemon.search.postings import as_array, page_of
+from assetkeep_daemon.search.names import word_key
+from assetkeep_daemon.search.postings import Array, as_array, page_of
 from assetkeep_shared.operations.finding import Match
 
 _BEST_FIRST: tuple[Match, ...] = ("exact", "folder", "prefix", "corrected", "meaning")
 _SPREAD = 40
 """How many of a band's best are rearranged so that look-alikes do not crowd."""
-_REPEAT_COST, _COPY_COST = 3, 30
+_REPEAT_COST, _OTHER_THING_COST, _COPY_COST = 3, 3, 30
 
 
 class Hit(NamedTuple):
@@ -40,21 +41,18 @@ class Ordered(list[tuple[int, Match]]):
 class Equals:
     """Hits that match equally well. The plainest names go first."""
 
-    def __init__(self, mirror: Mirror, ids: BitMap, match: Match) -> None:
-        self.mirror, self.ids, self.match = mirror, ids, match
+    def __init__(self, mirror: Mirror, ids: BitMap, match: Match, things: Collection[int] = ()) -> None:
+        self.mirror, self.ids, self.match, self.things = mirror, ids, match, things
 
     def __len__(self) -> int:
         return len(self.ids)
 
     def page(self, offset: int, limit: int) -> Iterable[tuple[int, Match]]:
-        ids, columns = as_array(self.ids), self.mirror.columns
-        costs = columns["cost"].take(ids).astype("i4")
-        found = []
+        ids = as_array(self.ids)
+        costs, found = self.mirror.costs(ids), []
         if offset < _SPREAD:
-            best = ids[page_of(costs, 0, _SPREAD)]
-            found = spread(self.mirror, best.tolist(), columns["cost"][best].tolist())[
-                offset : offset + limit
-            ]
+            best = page_of(costs, 0, _SPREAD)
+            found = spread(self.mirror, ids[best], costs[best].tolist(), self.things)[offset : offset + limit]
         if offset + limit > _SPREAD:
             found += ids[page_of(costs, max(offset, _SPREAD), limit - len(found))].tolist()
         return [(one, self.match) for one in found]
@@ -69,19 +67,28 @@ class ByName(Equals):
         ]
 
 
-def spread(mirror: Mirror, ids: list[int], costs: list[float]) -> list[int]:
-    """By cost, which grows for each earlier hit of the same series, and leaps for a copy of one."""
-    rows = np.array(ids, np.intp)
-    phrases = mirror.names.phrase_of(rows).tolist()
-    places, digests = mirror.columns["place"][rows].tolist(), mirror.columns["digest"][rows].tolist()
+def spread(mirror: Mirror, ids: Array, costs: list[float], things: Collection[int] = ()) -> list[int]:
+    """By cost, which grows for each earlier hit of the same series, and leaps for a copy of one.
+
+    `rock_flat` is a rock where `hex_rock` may not be, so a name that starts with one of `things` costs less.
+    """
+    phrases = mirror.names.phrase_of(ids)
+    columns = (
+        phrases,
+        mirror.columns["place"][ids],
+        mirror.columns["digest"][ids],
+        mirror.names.thing[phrases],
+    )
     repeats: dict[tuple[int, int], int] = {}
     seen = set()
-    for row, series in enumerate(zip(phrases, places, strict=True)):
-        repeats[series] = count = repeats.get(series, -1) + 1
-        costs[row] += count * _REPEAT_COST + (_COPY_COST if digests[row] in seen else 0)
-        if digests[row]:
-            seen.add(digests[row])
-    return [ids[row] for row in sorted(range(len(ids)), key=costs.__getitem__)]
+    for row, (phrase, place, digest, thing) in enumerate(zip(*[c.tolist() for c in columns], strict=True)):
+        repeats[phrase, place] = extra = repeats.get((phrase, place), -_REPEAT_COST) + _REPEAT_COST
+        if digest and digest in seen:
+            extra += _COPY_COST
+        costs[row] += extra if thing in things else extra + _OTHER_THING_COST
+        seen.add(digest)
+    order: list[int] = ids[np.argsort(costs, kind="stable")].tolist()
+    return order
 
 
 def bands_of(mirror: Mirror, hits: BitMap, terms: list[Term]) -> list[Equals]:
@@ -94,7 +101,8 @@ def bands_of(mirror: Mirror, hits: BitMap, terms: list[Term]) -> list[Equals]:
                 key = (loss + more, max(worst, _BEST_FIRST.index(match)))
                 finer[key] = finer[key] | some if key in finer else some
         parts = finer
-    return [Equals(mirror, parts[key], _BEST_FIRST[key[1]]) for key in sorted(parts)]
+    things = {word_key(word) for term in terms for word in term.spellings}
+    return [Equals(mirror, parts[key], _BEST_FIRST[key[1]], things) for key in sorted(parts)]
 
 
 def page_from(mirror: Mirror, bands: Iterable[Band], offset: int, limit: int) -> list[Hit]:

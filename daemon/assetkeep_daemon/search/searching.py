@@ -12,9 +12,10 @@ from assetkeep_daemon.search.filters import Scope
 from assetkeep_daemon.search.lexicon import Lexicon
 from assetkeep_daemon.search.likeness import alike, copies_of
 from assetkeep_daemon.search.matching import Matcher, Term
-from assetkeep_daemon.search.meaning import CLOSE, RELATED, Meaning
+from assetkeep_daemon.search.meaning import COST_AS_COSINE, Meaning, names_no_thing
 from assetkeep_daemon.search.mirror import Mirror
-from assetkeep_daemon.search.postings import NOTHING, Array, as_array, as_bitmap, page_of, union
+from assetkeep_daemon.search.neighbours import RELATED
+from assetkeep_daemon.search.postings import NOTHING, as_array, as_bitmap, page_of, union
 from assetkeep_daemon.search.query import Query
 from assetkeep_daemon.search.ranking import Band, ByName, Equals, Hit, Ordered, bands_of, page_from, spread
 from assetkeep_daemon.search.texts import TextField
@@ -28,7 +29,7 @@ PLENTY = 100
 """With this many literal hits, none is added by meaning."""
 MOST_RELATED = 200
 _SHARE_OF_BEST = 0.55
-_COSINE_AS_COST = 200
+_BEATS_A_DOUBTFUL_HIT = 0.35
 _MARGIN_AS_COSINE = 4
 
 
@@ -60,42 +61,30 @@ class Searching:
             self._bands = [ByName(mirror, self._shown, "exact")]
 
     def add_related(self, lexicon: Lexicon | None, appearance: Appearance | None) -> None:
-        alone = self._request.mode == "semantic"
-        if not self._needed or not (lexicon or appearance) or (len(self._shown) >= PLENTY and not alone):
+        mirror, terms, alone = self._mirror, self._terms, self._request.mode == "semantic"
+        if not self._needed or not (lexicon or appearance):
             return
-        within = self._of_kind(self._scope.narrow(self._scope.visible))
-        # "Boat" is a word in its own right, so "boot" is a poor guess where there is a canoe.
-        doubted = lexicon is not None and any(
-            term.guess and not term.word.unfinished and lexicon.network.knows(term.word.text)
-            for term in self._needed
-        )
-        sure = NOTHING if alone or doubted else self._shown
-        within = within - self._literal if sure else within
-        scores: dict[int, float] = {}
-        if lexicon:
-            meaning = Meaning(self._mirror, lexicon, self._matcher, within)
-            scores = _by_id(*meaning.of_query(self._terms, strictly=bool(sure)))
+        sure = NOTHING if alone or self._in_doubt(lexicon) else self._shown
+        if len(sure) >= PLENTY:
+            return
+        within = self._of_kind(self._scope.narrow(self._scope.visible)) - (sure and self._literal)
+        scores = Meaning(mirror, lexicon, terms, within).scores(strictly=bool(sure)) if lexicon else {}
         if appearance:
-            ids, margins = appearance.showing(" ".join(term.word.text for term in self._terms), within)
-            for one, margin in _by_id(ids, margins).items():
+            for one, margin in appearance.showing(" ".join(term.word.text for term in terms), within).items():
                 scores[one] = max(scores.get(one, 0), RELATED) + margin * _MARGIN_AS_COSINE
         related = self._best(scores, without=sure)
-        guessed = BitMap() if sure or alone else self._shown - BitMap(related)
-        labels = {
-            one: band.match
-            for band in bands_of(self._mirror, self._literal & BitMap(related), self._terms)
-            for one in band.ids
-        }
-        hits = Ordered((one, labels.get(one, "meaning")) for one in related)
-        close = sum(scores[one] >= CLOSE for one in related)
-        guessed = self._apart_from(guessed, related)
+        literal = bands_of(mirror, self._literal & BitMap(related), terms)
+        matches = {one: band.match for band in literal for one in band.ids}
+        hits = [(one, matches.get(one, "meaning")) for one in related]
+        doubtful = NOTHING if sure or alone else self._apart_from(self._shown, related)
+        close = sum(scores[one] >= _BEATS_A_DOUBTFUL_HIT for one in related)
         self._bands = [
-            *bands_of(self._mirror, sure, self._terms),
+            *bands_of(mirror, sure, terms),
             Ordered(hits[:close]),
-            *bands_of(self._mirror, guessed, self._terms),
+            *bands_of(mirror, doubtful, terms),
             Ordered(hits[close:]),
         ]
-        self._shown = sure | guessed | BitMap(related)
+        self._shown = sure | doubtful | BitMap(related)
 
     def keep_alike(self, lexicon: Lexicon | None, one: int) -> None:
         """Of the hits so far, those that are like this asset."""
@@ -104,8 +93,8 @@ class Searching:
             raise AssetkeepError(f"There is no asset with id {one}; search to find the right one.")
         own = BitMap(mirror.variants.groups_of([one])[0])
         copies = mirror.variants.one_of_each((copies_of(mirror, one) & self._literal) - own)
-        scores = _by_id(*alike(mirror, lexicon, one, self._shown - own))
-        others = self._best(scores, without=copies, spread_out=False)
+        scores = alike(mirror, lexicon, one, self._shown - own)
+        others = self._best(scores, without=copies)
         self._bands = [Equals(mirror, copies, "exact"), Ordered((other, "meaning") for other in others)]
         self._shown = copies | BitMap(others)
 
@@ -120,21 +109,22 @@ class Searching:
             None if self._literal else self._hint(),
         )
 
-    def _best(self, scores: dict[int, float], without: BitMap, *, spread_out: bool = True) -> list[int]:
+    def _in_doubt(self, lexicon: Lexicon | None) -> bool:
+        """As "boat" is a word in its own right, "boot" is a poor guess where there is a canoe."""
+        guessed = [term.word.text for term in self._needed if term.guess and not term.word.unfinished]
+        return lexicon is not None and (
+            names_no_thing(self._terms) or any(map(lexicon.network.knows, guessed))
+        )
+
+    def _best(self, scores: dict[int, float], without: BitMap) -> list[int]:
         """One of each group, best first, down to where they fall well short of the best."""
         mirror = self._mirror
         least = max(scores.values(), default=0) * _SHARE_OF_BEST
         good = BitMap([one for one, score in scores.items() if score >= least])
         ids = as_array(self._apart_from(mirror.variants.one_of_each(good), without))
-        costs = np.array([scores[one] for one in ids.tolist()]) * -_COSINE_AS_COST
-        if spread_out:
-            costs += mirror.columns["cost"][ids] / 2
+        costs = (mirror.costs(ids) - np.array([scores[one] for one in ids.tolist()]) / COST_AS_COSINE) / 2
         best = page_of(costs, 0, MOST_RELATED)
-        return (
-            spread(mirror, ids[best].tolist(), costs[best].tolist())
-            if spread_out
-            else list(ids[best].tolist())
-        )
+        return spread(mirror, ids[best], costs[best].tolist())
 
     def _apart_from(self, ids: BitMap, others: Iterable[int]) -> BitMap:
         """Those that are in none of the others' groups."""
@@ -197,7 +187,3 @@ class Searching:
 
 def _commonest(counts: dict[Any, int]) -> list[tuple[Any, int]]:
     return sorted(sorted(counts.items()), key=itemgetter(1), reverse=True)[:FACET_VALUES]
-
-
-def _by_id(ids: Array, scores: Array) -> dict[int, float]:
-    return dict(zip(ids.tolist(), scores.tolist(), strict=True))

@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 def stamp(revision: str) -> bytes:
     """A snapshot holds for one state of the store, as read by one version of this code."""
     sources = [*sorted(Path(__file__).parent.glob("*.py")), Path(index_rows.__file__)]
-    setting = f"{revision} {sys.version} {np.__version__} {pyroaring.__version__} {BY_EXTENSION}"  # type: ignore[attr-defined]
+    setting = f"{revision} {sys.version} {np.__version__} {pyroaring.__version__} {BY_EXTENSION}"
     return xxh3_128_digest(b"".join([setting.encode(), *(source.read_bytes() for source in sources)]))
 
 

@@ -52,7 +52,7 @@ class Texts:
         data, starts = np.frombuffer(self._data, np.uint8), self._starts[: self._count]
         begins = data == wanted[0]
         if len(wanted) == 1:
-            return np.logical_or.reduceat(begins, starts)  # type: ignore[no-any-return]
+            return np.logical_or.reduceat(begins, starts)
         begins[:-1] &= data[1:] == wanted[1]
         places = np.flatnonzero(begins)
         for step, byte in enumerate(wanted[2:], 2):
@@ -107,7 +107,7 @@ class TextField:
     def _by_word(self, ids: Array, numbers: Array) -> dict[str, list[int]]:
         by_text = grouped(numbers[numbers != 0].tolist(), ids[numbers != 0].tolist())
         lines = spaced(self.texts.of(np.fromiter(by_text, np.intp)))
-        by_word = defaultdict(list)
+        by_word: dict[str, list[int]] = defaultdict(list)
         for line, members in zip(lines, by_text.values(), strict=True):
             for word in line.split():
                 by_word[word] += members

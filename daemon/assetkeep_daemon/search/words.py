@@ -25,7 +25,7 @@ _IRREGULAR = (
     "sceptre scepter, kerb curb, artefact artifact"
 )
 _KIN = {word: family.split() for family in _IRREGULAR.split(", ") for word in family.split()}
-_SPELLINGS = (
+_BRITISH = (
     ("our", "or"),
     ("oured", "ored"),
     ("tre", "ter"),
@@ -33,7 +33,7 @@ _SPELLINGS = (
     ("ence", "ense"),
     ("ogue", "og"),
 )
-_SPELLINGS += tuple((american, british) for british, american in _SPELLINGS)
+_SPELLINGS = _BRITISH + tuple((american, british) for british, american in _BRITISH)
 _SPELT_TWO_WAYS = tuple(ending for ending, _ in _SPELLINGS)
 _SHORT_SYLLABLE = re.compile("(?:^|[^aeiou])[aeiou][^aeiouwxy]$")
 _VERB_ENDING = re.compile("(.*[aeiouy].*)(?:ing|(?<!e)ed)")
@@ -88,7 +88,7 @@ def other_forms(word: str) -> set[str]:
     bases = [word, *singulars(word)]
     if verb := _VERB_ENDING.fullmatch(word):
         bases = [word, *_infinitives(verb[1])]
-    found = set()
+    found: set[str] = set()
     for base in bases:
         if len(base) > 2:
             found.update((base, base + "s", *_tenses(base)))
