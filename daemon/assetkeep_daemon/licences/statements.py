@@ -16,8 +16,9 @@ _CHOICE = re.compile(r"(?i:choose which|at your (?:option|choice)|dual[ -]licen|
 _RESTRICTION = re.compile(
     r"(?:\bnot|n['’]t|\bcannot|\bno)\s+(?:(?:be|allowed|permitted|to)\s+){0,3}"
     r"(?:re-?(?:s[eoa]l|distribut)|sell\b)"
-    r"|\bre-?(?:s[ea]l|distribut)[\w ]{0,60} (?:prohibited|forbidden|not allowed|not permitted)"
-    r"|(?:personal|non-?commercial)\s+(?:\w+\s+)?only|\b(?:not|no)\s+(?:\w+\s+){0,3}commercial|commons clause",
+    r"|\bre-?(?:s[ea]l|distribut)[\w ]{0,60} (?:prohibited|forbidden|not (?:allow|permitt)ed)"
+    r"|(?:personal|non-?commercial)\s+(?:\w+\s+)?only|commons clause"
+    r"|\b(?:not|no)\s+(?:\w+\s+){0,3}commercial",
     re.IGNORECASE,
 )
 _OWN_TERMS = re.compile(
