@@ -23,7 +23,7 @@ def write(path, data):
 
 
 def make_kit(folder, seed):
-    """Mostly images and sounds of a few to a few dozen KB; a fifth are models with a material and a texture."""
+    """Mostly images of a few to a few dozen KB. A fifth of the files are models and their materials."""
     chance = random.Random(seed)
     for number in range(FILES // 10):
         place = folder / f"set{number // 10}"

@@ -1,6 +1,7 @@
 """What the planner needs to know about the library's files."""
 
 import re
+from collections.abc import Iterable
 
 import xxhash
 
@@ -23,7 +24,9 @@ def sidecar_place(owner: LibraryFile, sidecar: LibraryFile, place: str) -> str:
 
 
 class Cargo:
-    def __init__(self, survey: Survey, project: Project, with_dependencies: bool) -> None:
+    def __init__(
+        self, survey: Survey, wanted: Iterable[LibraryFile], project: Project, with_dependencies: bool
+    ) -> None:
         self.survey = survey
         self.with_dependencies = with_dependencies
         self.links = survey.links
@@ -32,6 +35,14 @@ class Cargo:
         self._project = project
         self._sidecars: dict[int, list[LibraryFile]] = {}
         self._fingerprints: dict[tuple[int, int], int] = {}
+        self.bare: set[int] = set()
+        """The ids of files that any free place suits and that bring nothing, as most files are."""
+        for file in survey.explore(wanted):
+            if survey.is_bare(file):
+                self.bare.add(file.id)
+            else:
+                self._note_tile_sets(file)
+        self.bare -= self.tile_sets.keys()
 
     def sidecars(self, file: LibraryFile) -> list[LibraryFile]:
         """Those that travel to this project."""
@@ -57,7 +68,7 @@ class Cargo:
         usable = reference.anchor == "file" and same_kind and not is_absolute(reference.target)
         return reference.target if usable else None
 
-    def note_tile_sets(self, referrer: LibraryFile) -> None:
+    def _note_tile_sets(self, referrer: LibraryFile) -> None:
         links = self.links(referrer)
         later = [target for reference, target in links.items() if target and reference.optional]
         for first in filter(None, links.values()) if later else ():

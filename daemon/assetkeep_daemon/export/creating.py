@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 from assetkeep_daemon.export.site import is_real_folder
 from assetkeep_daemon.sources.naming import disk_path
@@ -24,9 +24,29 @@ def _draft_name() -> str:
     return f".assetkeep-{secrets.token_hex(8)}.tmp"
 
 
+class _Sink:
+    """All that a fill needs of a file. A real file object costs four more system calls."""
+
+    def __init__(self, descriptor: int) -> None:
+        self._descriptor = descriptor
+
+    def fileno(self) -> int:
+        return self._descriptor
+
+    def flush(self) -> None:
+        pass
+
+    def write(self, data: bytes) -> None:
+        rest = memoryview(data)
+        while rest:
+            rest = rest[os.write(self._descriptor, rest) :]
+
+
 def _fill_and_close(descriptor: int, fill: Fill) -> None:
-    with open(descriptor, "wb") as out:
-        fill(out)
+    try:
+        fill(cast(BinaryIO, _Sink(descriptor)))
+    finally:
+        os.close(descriptor)
 
 
 if sys.platform == "win32":
@@ -95,15 +115,16 @@ else:
                 if error.errno in _UNSUPPORTED:
                     return False
                 raise
-            with open(descriptor, "wb", buffering=1 << 13) as out:
-                fill(out)
-                out.flush()
+            try:
+                fill(cast(BinaryIO, _Sink(descriptor)))
                 try:
                     os.link(f"/proc/self/fd/{descriptor}", name, src_dir_fd=folder, dst_dir_fd=folder)
                 except OSError as error:
                     if error.errno in (*_UNSUPPORTED, errno.ENOENT):
                         return False
                     raise
+            finally:
+                os.close(descriptor)
             return True
 
         def _create_from_draft(self, name: str, fill: Fill) -> None:

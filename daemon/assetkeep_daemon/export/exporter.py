@@ -2,10 +2,12 @@
 
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Sequence, Sized
+from collections.abc import Callable, Iterator, Sequence, Sized
 
+from assetkeep_daemon.export.cargo import Cargo
 from assetkeep_daemon.export.engines.base import Project
 from assetkeep_daemon.export.engines.godot import PROJECT_FILE, GodotProject
+from assetkeep_daemon.export.layout import Layout
 from assetkeep_daemon.export.names import portable
 from assetkeep_daemon.export.plan import IDENTICAL, NAME_TAKEN, Options, Plan, Wish
 from assetkeep_daemon.export.planning import Planner
@@ -13,11 +15,17 @@ from assetkeep_daemon.export.refusals import Refusals
 from assetkeep_daemon.export.site import Site
 from assetkeep_daemon.export.uids import UidIndexes
 from assetkeep_daemon.export.writing import IN_PLACE, WRITTEN, Writer
-from assetkeep_daemon.formats.registry import format_of
+from assetkeep_daemon.formats.registry import BY_EXTENSION
 from assetkeep_daemon.graph.dependencies import Graph
-from assetkeep_daemon.graph.sidecars import is_sidecar
+from assetkeep_daemon.graph.sidecars import SIDECAR_ENDINGS
 from assetkeep_daemon.sources.naming import shown_path
 from assetkeep_shared.operations.exporting import ExportReport
+
+_NOT_ASSETS = (*SIDECAR_ENDINGS, f"/{PROJECT_FILE}", ".uproject", ".uplugin")
+_CODE = (
+    *(f".{extension}" for extension, known in BY_EXTENSION.items() if known.file_type == "script"),
+    *(".dll", ".so", ".dylib", ".exe", ".gdextension", ".gdnlib"),
+)
 
 
 class Exporter:
@@ -35,33 +43,36 @@ class Exporter:
         stop: threading.Event,
     ) -> Plan:
         plan, site, survey = Plan(dest), Site(dest, refusals), self._graph.survey()
-        survey.explore(wish.file for wish in wishes)
-        wishes = _exportable(wishes, project, plan)
+        wishes = list(_exportable(wishes, project, plan))
         for root, group in _by_project(wishes, project).items():
             folder = site.spelled("/".join([dest, *map(portable, root)]))
             around = GodotProject(folder) if root else project
-            Planner(plan, folder, site, around, survey, self._indexes, options, stop).add(group)
+            cargo = Cargo(survey, (wish.file for wish in group), around, options.with_dependencies)
+            layout = Layout(folder, site, around, cargo, self._indexes)
+            Planner(plan, layout, options.rename, stop).add(group)
         if len(plan.assets) > 1:
             order = {wish.file.id: position for position, wish in enumerate(wishes)}
             plan.assets.sort(key=lambda placed: order[placed.file.id])
         return plan
 
 
-def _exportable(wishes: Sequence[Wish], project: Project, plan: Plan) -> list[Wish]:
-    kept = []
+def _exportable(wishes: Sequence[Wish], project: Project, plan: Plan) -> Iterator[Wish]:
     for wish in wishes:
-        name = wish.file.name
-        if is_sidecar(name):
-            why = "It is a sidecar, which travels with its file."
-        elif name.endswith((".uproject", ".uplugin")) and (wish.folders or project.ecosystem == "unreal"):
-            why = "It describes another Unreal project or plugin."
-        elif name == PROJECT_FILE and project.ecosystem == "godot":
-            why = "Godot ignores a folder that holds another project's file."
+        if wish.file.path.endswith(_NOT_ASSETS) and (why := _why_left_out(wish, project)):
+            plan.skipped["/".join([plan.dest, *map(portable, (*wish.folders, wish.file.name))])] = why
         else:
-            kept.append(wish)
-            continue
-        plan.skipped["/".join([plan.dest, *map(portable, (*wish.folders, name))])] = why
-    return kept
+            yield wish
+
+
+def _why_left_out(wish: Wish, project: Project) -> str:
+    name = wish.file.name
+    if name.endswith(SIDECAR_ENDINGS):
+        return "It is a sidecar, which travels with its file."
+    if name == PROJECT_FILE and project.ecosystem == "godot":
+        return "Godot ignores a folder that holds another project's file."
+    if name != PROJECT_FILE and (wish.folders or project.ecosystem == "unreal"):
+        return "It describes another Unreal project or plugin."
+    return ""
 
 
 def _by_project(wishes: Sequence[Wish], project: Project) -> dict[tuple[str, ...], list[Wish]]:
@@ -88,7 +99,7 @@ def carry_out(plan: Plan, dry_run: bool, stop: threading.Event, progress: Callab
             written.append({"path": shown_path(copy.place)})
         elif outcome:
             (skipped if outcome in (IDENTICAL, NAME_TAKEN) else failed)[copy.place] = outcome
-        if outcome in IN_PLACE and format_of(copy.place).file_type == "script":
+        if copy.place.lower().endswith(_CODE) and outcome in IN_PLACE:
             scripts.append(shown_path(copy.place))
     lists: dict[str, Sized] = {
         "written": written,

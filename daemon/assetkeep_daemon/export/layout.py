@@ -24,6 +24,7 @@ _Trial = dict[str, tuple[Copy, list[Pin]]]
 
 class Layout:
     def __init__(self, dest: str, site: Site, project: Project, cargo: Cargo, indexes: UidIndexes) -> None:
+        self.dest, self.site, self.project, self.cargo = dest, site, project, cargo
         self.copies: list[Copy] = []
         self.homes: dict[int, Copy] = {}
         """By asset id, the copy that references are pointed at."""
@@ -32,7 +33,7 @@ class Layout:
         self.identities = Identities(indexes, project, cargo)
         self.mender = Mender(project, dest)
         self.mounts = Mounts(project, dest, cargo.survey)
-        self._inside, self._site, self._project, self._cargo = f"{dest}/", site, project, cargo
+        self._inside = f"{dest}/"
         self._recogniser = Recogniser(cargo, self.identities, self.mender)
         self._by_place: dict[str, Copy] = {}
         self._recognised: dict[tuple[int, str], list[Pin] | None] = {}
@@ -46,18 +47,22 @@ class Layout:
         self._attach_sidecars()
         return copy
 
+    def settle_bare(self, file: LibraryFile, place: str) -> Copy | None:
+        free = self.site.look(place) is Spot.FREE and folded(place) not in self._by_place
+        return self.accept(Copy(file, place)) if free else None
+
     def accept(self, copy: Copy) -> Copy:
         """Adds a copy whose place needs no checking."""
         key = folded(copy.place)
         self._by_place[key] = copy
-        self._site.take(key)
+        self.site.take(key)
         self.copies.append(copy)
         self.homes.setdefault(copy.file.id, copy)
         return copy
 
     def strays(self, file: LibraryFile, place: str) -> Iterator[Reference]:
         """The references that lead nowhere in the library, but to some other file from this place."""
-        for reference, target in self._cargo.links(file).items():
+        for reference, target in self.cargo.links(file).items():
             if not target and not reference.optional and self.occupant(reference, place):
                 yield reference
 
@@ -66,8 +71,8 @@ class Layout:
         if reference.anchor != "file" or not reference.target or is_absolute(reference.target):
             return ""
         found = self.mender.leads_to(reference, place)
-        in_reach = is_within(found, self._project.root)
-        return found if in_reach and (self.at(found) or self._site.look(found) is Spot.FILE) else ""
+        in_reach = is_within(found, self.project.root)
+        return found if in_reach and (self.at(found) or self.site.look(found) is Spot.FILE) else ""
 
     def _settle(self, file: LibraryFile, place: str, asked: bool, owner: Copy | None) -> Copy | None:
         trial: _Trial = {}
@@ -78,7 +83,7 @@ class Layout:
             key = folded(pin.place)
             first = pin is pending[0]
             if other := self._by_place.get(key) or (key in trial and trial[key][0]):
-                fits = other.place == pin.place and self._cargo.are_twins(other.file, pin.file)
+                fits = other.place == pin.place and self.cargo.are_twins(other.file, pin.file)
             elif entry := self._consider(pin, strict=first and not asked, owner=owner if first else None):
                 fits, trial[key] = True, entry
                 pending += entry[1]
@@ -94,11 +99,11 @@ class Layout:
         """`strict` is for a dependency, which can go elsewhere if there is any doubt."""
         file, place, _ = pin
         inside = place.startswith(self._inside)
-        spot = self._site.look(place) if inside or is_within(place, self._project.root) else Spot.BLOCKED
+        spot = self.site.look(place) if inside or is_within(place, self.project.root) else Spot.BLOCKED
         present = spot is Spot.FILE
         if spot is Spot.BLOCKED or not (present or inside):
             return None
-        rigid = self._cargo.is_rigid(file)
+        rigid = self.cargo.is_rigid(file)
         if (strict if present else rigid) and not owner and any(self.strays(file, place)):
             return None
         if not self._suits_sidecars(file, place, present, strict):
@@ -108,7 +113,7 @@ class Layout:
             return None
         if rigid:
             pins = pins + self._fixed_pins(file, place)
-        if tiles := self._cargo.tile_sets.get(file.id):
+        if tiles := self.cargo.tile_sets.get(file.id):
             pins = pins + [Pin(tile, f"{folder_of(place)}/{portable(tile.name)}") for tile in tiles]
         return Copy(file, place, present, owner=owner), pins
 
@@ -121,25 +126,25 @@ class Layout:
 
     def _fixed_pins(self, file: LibraryFile, place: str) -> list[Pin]:
         pins = []
-        for reference, target in self._cargo.links(file).items() if self._cargo.with_dependencies else ():
+        for reference, target in self.cargo.links(file).items() if self.cargo.with_dependencies else ():
             if target and reference.anchor == "unreal":
                 pins.append(Pin(target, self.mounts.place(target)))
-            elif target and self._cargo.fixed_path(reference, target):
+            elif target and self.cargo.fixed_path(reference, target):
                 pins.append(Pin(target, self.mender.leads_to(reference, place)))
         return pins
 
     def _suits_sidecars(self, file: LibraryFile, place: str, present: bool, strict: bool) -> bool:
         """Engines rewrite the sidecars that they own, so only the id in one says whose it is."""
-        for sidecar in self._cargo.sidecars(file):
+        for sidecar in self.cargo.sidecars(file):
             beside = sidecar_place(file, sidecar, place)
-            spot = self._site.look(beside)
+            spot = self.site.look(beside)
             if spot is Spot.BLOCKED and not present:
                 return False
             if spot is not Spot.FILE:
                 continue
             if beside.endswith(UNREAL_PARTS) and self._recognise(sidecar, beside, None) is None:
                 return False
-            own = self._cargo.uid(sidecar)
+            own = self.cargo.uid(sidecar)
             id_matters = own and (not present or (strict and not is_godot_uid(own)))
             if id_matters and not self.identities.could_be(declared_uid(beside), file, own):
                 return False
@@ -151,7 +156,7 @@ class Layout:
                 self.identities.promise(pin.file, pin.uid)
         for copy, _ in trial.values():
             self.accept(copy)
-            if own := self._cargo.uid(copy.file):
+            if own := self.cargo.uid(copy.file):
                 bearer = (copy.owner or copy).file
                 copy.uid = (
                     declared_uid(copy.place)
@@ -166,11 +171,13 @@ class Layout:
         while self._served < len(self.copies):
             owner = self.copies[self._served]
             self._served += 1
-            for sidecar in () if owner.owner else self._cargo.sidecars(owner.file):
+            for sidecar in (
+                () if owner.owner or owner.file.id in self.cargo.bare else self.cargo.sidecars(owner.file)
+            ):
                 place = sidecar_place(owner.file, sidecar, owner.place)
                 copy = self._settle(sidecar, place, True, owner)
-                if not copy and self._site.look(place) is Spot.FILE:
-                    uid = self._cargo.uid(sidecar) and declared_uid(place)
+                if not copy and self.site.look(place) is Spot.FILE:
+                    uid = self.cargo.uid(sidecar) and declared_uid(place)
                     copy = self.accept(Copy(sidecar, place, present=True, theirs=True, uid=uid, owner=owner))
                 if copy:
                     owner.sidecars.append(copy)

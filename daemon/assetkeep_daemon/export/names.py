@@ -7,12 +7,15 @@ from assetkeep_daemon.sources.naming import disk_path
 MAX_NAME_BYTES = 220
 """Leaves room, within the 255 that file systems allow, for a tag and a sidecar's extension."""
 
+_PLAINLY_PORTABLE = re.compile(r"[\w-]{5}[\w .-]{0,99}\w", re.ASCII)
 _UNPORTABLE = re.compile(r'[<>:"/\\|?*\x00-\x1f\x7f]|^\.|[. ]$')
 _RESERVED = re.compile(r"(?:con|prn|aux|nul|conin\$|conout\$|(?:com|lpt)[0-9¹²³]) *(?:\.|$)", re.IGNORECASE)
 
 
 def portable(name: str) -> str:
     """A name that Windows, macOS and Linux all take, and that none of them hides."""
+    if _PLAINLY_PORTABLE.fullmatch(name):
+        return name
     name = _UNPORTABLE.sub("_", name)
     if not name or _RESERVED.match(name):
         name = f"_{name}"

@@ -1,22 +1,19 @@
 """Deciding what goes where: first the assets that were asked for, then all that they need."""
 
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
 from assetkeep_daemon.export import contents
-from assetkeep_daemon.export.cargo import Cargo
 from assetkeep_daemon.export.engines import unreal
-from assetkeep_daemon.export.engines.base import Project
 from assetkeep_daemon.export.layout import Layout
-from assetkeep_daemon.export.names import folder_of, split_name
+from assetkeep_daemon.export.names import folder_of, portable, split_name
 from assetkeep_daemon.export.places import Places
-from assetkeep_daemon.export.plan import NAME_TAKEN, Cancelled, Copy, Options, Placed, Plan, Wish
-from assetkeep_daemon.export.site import Site, Spot
-from assetkeep_daemon.export.uids import UidIndexes
+from assetkeep_daemon.export.plan import NAME_TAKEN, Cancelled, Copy, Placed, Plan, Wish
+from assetkeep_daemon.export.site import Spot
 from assetkeep_daemon.formats.base import Reference
 from assetkeep_daemon.formats.files import LibraryFile
-from assetkeep_daemon.graph.dependencies import Survey, described
+from assetkeep_daemon.graph.dependencies import described
 from assetkeep_daemon.sources.naming import is_within, shown_path
 from assetkeep_shared.text import plain
 
@@ -26,45 +23,44 @@ _NO_ROOM = "There is no place in dest_dir where its references hold."
 class Planner:
     """Fills a plan with the copies for one project."""
 
-    def __init__(
-        self,
-        plan: Plan,
-        dest: str,
-        site: Site,
-        project: Project,
-        survey: Survey,
-        indexes: UidIndexes,
-        options: Options,
-        stop: threading.Event,
-    ) -> None:
-        self._plan, self._dest, self._site, self._project = plan, dest, site, project
-        self._options, self._stop = options, stop
-        self._cargo = Cargo(survey, project, options.with_dependencies)
-        self._layout = Layout(dest, site, project, self._cargo, indexes)
-        self._places = Places(dest, site, self._cargo)
+    def __init__(self, plan: Plan, layout: Layout, rename: bool, stop: threading.Event) -> None:
+        self._plan, self._layout, self._rename, self._stop = plan, layout, rename, stop
+        self._dest, self._site, self._project, self._cargo = (
+            layout.dest,
+            layout.site,
+            layout.project,
+            layout.cargo,
+        )
+        self._places = Places(layout.dest, layout.site, layout.cargo)
 
     def add(self, wishes: Sequence[Wish]) -> None:
         waiting = [wish for wish in wishes if not self._grant(wish)]
         for wish in waiting:
             self._grant_elsewhere(wish)
-        # The list grows as dependencies join it.
-        for copy in self._layout.copies:
-            if self._options.with_dependencies and not copy.theirs:
-                self._bring_dependencies(copy)
-        for copy in self._layout.copies:
-            if not copy.theirs:
-                self._mend(copy)
+        for copy in self._linked() if self._cargo.with_dependencies else ():
+            self._bring_dependencies(copy)
+            self._bring_companions(copy)
+        for copy in self._linked():
+            self._mend(copy)
         self._plan.copies += self._layout.copies
         self._plan.warnings += self._project.warnings(self._layout.copies, self._cargo.survey)
 
+    def _linked(self) -> Iterator[Copy]:
+        """It goes on to the copies that are added meanwhile."""
+        return (
+            copy for copy in self._layout.copies if copy.file.id not in self._cargo.bare and not copy.theirs
+        )
+
     def _grant(self, wish: Wish) -> bool:
-        if unreal.is_package(wish.file.path):
-            self._mount(wish.file, wish.listed)
+        file, folder, copy = wish.file, self._places.folder(wish.folders), None
+        if file.id in self._cargo.bare:
+            copy = self._layout.settle_bare(file, f"{folder}/{portable(file.name)}")
+        elif unreal.is_package(file.path):
+            self._mount(file, wish.listed)
             return True
-        usual = self._places.usual(wish.file, self._places.folder(wish.folders))
-        copy = self._put(wish.file, [usual], asked=True)
+        copy = copy or self._put(file, [self._places.usual(file, folder)], asked=True)
         if copy:
-            self._granted(wish.file, copy, wish.listed, self._project.engine_path(copy.place))
+            self._granted(file, copy, wish.listed, self._project.engine_path(copy.place))
         return copy is not None
 
     def _grant_elsewhere(self, wish: Wish) -> None:
@@ -72,7 +68,7 @@ class Planner:
         usual = self._places.usual(wish.file, folder)
         rival = self._layout.at(usual)
         taken = not rival.asked and rival.present if rival else self._site.look(usual) is not Spot.FREE
-        if taken and not self._options.rename:
+        if taken and not self._rename:
             self._plan.skipped[usual] = NAME_TAKEN
         elif copy := self._put(wish.file, self._places.spares(wish.file, folder), asked=True):
             self._granted(wish.file, copy, wish.listed, self._project.engine_path(copy.place))
@@ -100,7 +96,6 @@ class Planner:
         return next(filter(None, (self._layout.settle(file, place, asked=asked) for place in places)), None)
 
     def _bring_dependencies(self, copy: Copy) -> None:
-        self._cargo.note_tile_sets(copy.file)
         for reference, target in self._cargo.links(copy.file).items():
             if target and target.id not in copy.bound:
                 need = self._bring(target, copy)
@@ -110,10 +105,11 @@ class Planner:
                         f"{plain(copy.file.name)} cannot be rewritten, so point its "
                         f"{described(reference)} at {plain(target.name)} by hand."
                     )
-        for atlas in (
-            self._cargo.atlases_of(copy.file) if copy.asked and copy.place.startswith(self._dest) else ()
-        ):
-            self._bring(atlas, copy)
+
+    def _bring_companions(self, copy: Copy) -> None:
+        if copy.asked and is_within(copy.place, self._dest):
+            for atlas in self._cargo.atlases_of(copy.file):
+                self._bring(atlas, copy)
         if unreal.is_package(copy.place):
             for actor in self._layout.mounts.actors_of(copy.file):
                 self._mount(actor, listed=False)
@@ -141,7 +137,7 @@ class Planner:
                 f"{where} must keep its Unreal path, which is outside dest_dir; "
                 f"use dest_dir {shown_path(mounts.root)}."
             )
-        elif self._layout.obstacle == place and not self._layout.at(place) and not self._options.rename:
+        elif self._layout.obstacle == place and not self._layout.at(place) and not self._rename:
             self._plan.skipped[place] = NAME_TAKEN
         else:
             self._plan.failed[place] = (

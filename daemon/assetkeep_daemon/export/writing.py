@@ -27,6 +27,10 @@ def _waves(copies: Sequence[Copy]) -> list[list[Copy]]:
     depths: dict[Copy, int] = {}
     waves: dict[int, list[Copy]] = defaultdict(list)
     for start in copies:
+        if not start.needs and start not in depths:
+            depths[start] = 1
+            waves[1].append(start)
+            continue
         stack = [(start, False)]
         while stack:
             copy, ready = stack.pop()

@@ -43,6 +43,10 @@ class Survey:
             self._read([file])
         return self._inspections[file.id]
 
+    def is_bare(self, file: LibraryFile) -> bool:
+        """It can neither refer to anything nor have a sidecar."""
+        return self.inspection(file) is _NOTHING and len(self.neighbours.namesakes(file)) == 1
+
     def links(self, file: LibraryFile) -> Links:
         if file.id not in self._links:
             references = dict.fromkeys(self.inspection(file).references)
@@ -65,7 +69,7 @@ class Survey:
 
     def _read(self, wanted: Sequence[LibraryFile]) -> None:
         unread = [file for file in wanted if file.id not in self._inspections]
-        self._inspections.update((file.id, _NOTHING) for file in unread)
+        self._inspections.update({file.id: _NOTHING for file in unread})
         if readable := [file for file in unread if refers(file)]:
             ids = (file.id for file in readable)
             self._inspections.update(zip(ids, self.files.inspect(readable), strict=True))

@@ -1,6 +1,6 @@
 """Files that belong to another by name alone."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from assetkeep_daemon.formats.files import Files, LibraryFile
@@ -13,16 +13,13 @@ ATLASES = ("xml", "json", "atlas")
 UNREAL_PACKAGES = ("uasset", "umap")
 UNREAL_PARTS = (".uexp", ".ubulk", ".uptnl", ".m.ubulk")
 """Endings that take the place of a package's extension."""
+SIDECAR_ENDINGS = (*(f".{extension}" for extension in SIDECARS), *UNREAL_PARTS)
 
 _LIST_FOLDER_FROM = 8
 
 
 def stem_of(path: str) -> str:
     return path.rpartition(".")[0] if extension_of(path) else path
-
-
-def is_sidecar(path: str) -> bool:
-    return extension_of(path) in SIDECARS or path.endswith(UNREAL_PARTS)
 
 
 def sidecar_paths(path: str) -> list[str]:
@@ -41,30 +38,29 @@ class Neighbours:
 
     def __init__(self, files: Files) -> None:
         self._files = files
-        self._known: dict[str, dict[str, LibraryFile]] = {}
-        self._listed: set[str] = set()
+        self._groups: dict[int, dict[str, LibraryFile]] = {}
 
     def expect(self, wanted: Iterable[LibraryFile]) -> None:
-        counts: dict[str, int] = defaultdict(int)
-        for file in wanted:
-            counts[file.folder] += 1
+        counts = Counter(file.folder for file in wanted if file.id not in self._groups)
         for folder, count in counts.items():
-            if count >= _LIST_FOLDER_FROM and folder not in self._listed:
-                self._listed.add(folder)
-                for file in self._files.within(folder):
-                    self._known.setdefault(f"{folder}/{file.name.partition('.')[0]}", {})[file.path] = file
+            if count >= _LIST_FOLDER_FROM:
+                self._group(folder, "")
 
     def namesakes(self, file: LibraryFile) -> dict[str, LibraryFile]:
         """By path, the files beside it whose names agree with its own up to the first dot."""
-        folder, _, name = file.path.rpartition("/")
-        stem = name.partition(".")[0]
-        key = f"{folder}/{stem}"
-        if key not in self._known:
-            self._known[key] = {found.path: found for found in self._files.within(folder, f"{stem}.")}
-        return self._known[key]
+        if file.id not in self._groups:
+            stem, dot, _ = file.name.partition(".")
+            self._group(file.folder, stem + dot)
+            self._groups.setdefault(file.id, {file.path: file})
+        return self._groups[file.id]
 
     def sidecars(self, file: LibraryFile) -> list[LibraryFile]:
         near = self.namesakes(file)
-        if len(near) == (file.path in near):
-            return []
-        return [near[path] for path in sidecar_paths(file.path) if path in near]
+        return [near[path] for path in sidecar_paths(file.path) if path in near] if len(near) > 1 else []
+
+    def _group(self, folder: str, prefix: str) -> None:
+        groups: dict[str, dict[str, LibraryFile]] = defaultdict(dict)
+        start = len(folder) + 1
+        for file in self._files.within(folder, prefix):
+            group = self._groups[file.id] = groups[file.path[start:].partition(".")[0]]
+            group[file.path] = file

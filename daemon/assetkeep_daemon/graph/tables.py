@@ -21,7 +21,7 @@ def folded(path: str) -> str:
 
 
 def refers(file: LibraryFile) -> bool:
-    return Trait.REFERS in format_of(file.name).traits
+    return Trait.REFERS in format_of(file.path).traits
 
 
 class Table:

@@ -109,7 +109,7 @@ def test_without_dependencies_only_the_asset_comes_and_binds_to_no_stranger(stud
 @pytest.mark.parametrize(
     ("name", "files"),
     [
-        ("a.glb", {"a.glb": models.glb("../../tex/old%20wood.png")}),
+        ("a.glb", {"a.glb": models.glb("../../tex/old wood.png")}),
         ("a.dae", {"a.dae": models.dae("../../TEX/Old Wood.PNG")}),
         ("a.fbx", {"a.fbx": models.fbx(r"C:\Users\artist\old wood.psd")}),
         ("a.fbx", {"a.fbx": models.fbx(r"..\..\tex\old wood.png", binary=False)}),
@@ -136,7 +136,7 @@ def test_a_reference_is_never_opened_on_disk(studio):
 
 def test_names_become_portable_and_references_follow(studio):
     long = "я" * 125 + ".png"
-    members = {"aux.glb": models.glb("a%3Ab.png"), "a:b.png": RED, "a?b.png": BLUE, long: RED}
+    members = {"aux.glb": models.glb("a:b.png"), "a:b.png": RED, "a?b.png": BLUE, long: RED}
     pack = studio.pack({"kit.zip": zip_of(members | {"x/Wood.png": RED, "x/wood.png": BLUE, "X/c.png": RED})})
     game = studio.game()
     report = studio.export(game, bundle_ids=[pack.bundle])

@@ -48,7 +48,8 @@ class Project:
         return False
 
     def warnings(self, copies: Sequence[Copy], survey: Survey) -> Iterator[str]:
-        engines = {format_of(copy.place).ecosystem for copy in copies if not copy.owner}
+        extensions = {copy.place.rpartition(".")[2] for copy in copies if not copy.owner}
+        engines = {format_of(f"any.{extension}").ecosystem for extension in extensions}
         for engine in sorted(engines - {"generic", self.ecosystem}):
             if self.ecosystem != "generic":
                 yield f"Some files are {engine.title()}'s own, and {self.ecosystem.title()} cannot open them."

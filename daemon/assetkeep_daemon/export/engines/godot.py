@@ -5,9 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 
 from assetkeep_daemon.export.engines.base import Project
-from assetkeep_daemon.export.names import relative
 from assetkeep_daemon.export.plan import Copy
-from assetkeep_daemon.formats.registry import format_of
 from assetkeep_daemon.graph.dependencies import Survey
 from assetkeep_shared.text import counted
 
@@ -38,12 +36,11 @@ class GodotProject(Project):
         return PROJECT_FILE in names
 
     def engine_path(self, place: str) -> str | None:
-        return f"res://{relative(self.root, place)}"
+        return f"res://{place[len(self.root) + 1 :]}"
 
     def warnings(self, copies: Sequence[Copy], survey: Survey) -> Iterator[str]:
         yield from super().warnings(copies, survey)
-        resources = [copy.file for copy in copies if format_of(copy.place).ecosystem == self.ecosystem]
-        newer = [file for file in resources if survey.inspection(file).facts.get("godot_version") == 4]
+        newer = [copy for copy in copies if survey.inspection(copy.file).facts.get("godot_version") == 4]
         if newer and self._version == "3":
             yield f"This Godot 3 project cannot open {counted(len(newer), 'file')} saved by Godot 4."
 

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from assetkeep_daemon.export.engines.base import Project
-from assetkeep_daemon.export.names import relative
 from assetkeep_daemon.export.plan import Copy
 from assetkeep_daemon.graph.dependencies import Survey
 from assetkeep_daemon.sources.naming import extension_of, shown_path
@@ -19,7 +18,7 @@ class UnityProject(Project):
         return "ProjectSettings" in names and ("Assets" in names or "Packages" in names)
 
     def engine_path(self, place: str) -> str | None:
-        path = relative(self.root, place)
+        path = place[len(self.root) + 1 :]
         return path if path.startswith(("Assets/", "Packages/")) else None
 
     def uid_folders(self) -> list[str]:

@@ -18,7 +18,7 @@ from assetkeep_shared.text import counted, plain
 
 
 def is_package(name: str) -> bool:
-    return extension_of(name) in UNREAL_PACKAGES
+    return name.rpartition(".")[2].lower() in UNREAL_PACKAGES
 
 
 def _version(text: object) -> tuple[int, int] | None:
