@@ -10,7 +10,8 @@ from assetkeep_daemon.formats import engines, images, models, plain, reading, so
 from assetkeep_daemon.formats.base import Inspection, Source, Trait
 from assetkeep_daemon.formats.images import pictures
 from assetkeep_shared.errors import Unreadable
-from tests.harness.pictures import encoded, quarters, written
+from tests.harness.packages import unitypackage_of
+from tests.harness.pictures import encoded, previewed, quarters, shows_quarters, written
 
 FORMATS = [known for family in (plain, images, sounds, models, engines) for known in family.FORMATS]
 
@@ -59,6 +60,16 @@ def test_a_file_that_cannot_be_reached_is_not_blamed(tmp_path):
 @pytest.mark.parametrize("name", ["notes.txt", "player.gd", "data.unknown"])
 def test_documents_and_scripts_get_no_preview(tmp_path, name):
     assert reading.draw(Source(written(tmp_path, name, encoded(quarters())))) is None
+
+
+def test_unity_s_own_preview_stands_in_only_where_we_draw_nothing(tmp_path):
+    unitys, ours = encoded(quarters()), encoded(Image.new("RGB", (4, 4)))
+    files = {"Assets/a.max": b"?", "Assets/cut.fbx": b"?", "Assets/a.png": ours, "Assets/a.txt": b"words"}
+    package = written(tmp_path, "kit.unitypackage", unitypackage_of(files, dict.fromkeys(files, unitys)))
+    assert shows_quarters(previewed(f"{package}/Assets/a.max"))
+    assert shows_quarters(previewed(f"{package}/Assets/cut.fbx"))
+    assert previewed(f"{package}/Assets/a.png").size == (4, 4)
+    assert reading.draw(Source(f"{package}/Assets/a.txt")) is None
 
 
 @pytest.mark.parametrize("size", [10, 5 * 2**20])

@@ -23,12 +23,12 @@ def from_samples(samples: NDArray[Any]) -> Image.Image:
 
 
 def _from_floats(samples: NDArray[np.float32]) -> NDArray[Any]:
-    if samples.shape[2] == 1:
-        within_range = samples.min() >= 0 and samples.max() <= 1
-        return np.asarray(samples * 255 + 0.5) if within_range else _stretched(samples)
-    colours = samples[..., : 1 if samples.shape[2] == 2 else 3]
-    colours[:] = _tone_mapped(colours.clip(0, 1e6))
-    return samples.clip(0, 1) * 255 + 0.5
+    if samples.shape[2] > 1:
+        colours = samples[..., : 1 if samples.shape[2] == 2 else 3]
+        colours[:] = _tone_mapped(colours.clip(0, 1e6))
+    elif samples.min() < 0 or samples.max() > 1:
+        return _stretched(samples)
+    return np.asarray(samples.clip(0, 1) * 255 + 0.5)
 
 
 def _stretched(samples: NDArray[Any]) -> NDArray[Any]:
