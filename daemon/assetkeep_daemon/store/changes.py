@@ -22,6 +22,10 @@ class Changes:
     categories: set[int] = field(default_factory=set)
     projects: set[int] = field(default_factory=set)
     """Their members count as part of them."""
+    places: set[str] = field(default_factory=set)
+    """The paths of folders in or beneath which files came, changed or went."""
+    revised: set[str] = field(default_factory=set)
+    """The paths of such files, where they lie among others that may have been read already."""
 
     def __bool__(self) -> bool:
         return any(vars(self).values())

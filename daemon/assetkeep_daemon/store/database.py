@@ -5,7 +5,7 @@ import logging
 import queue
 import threading
 import zlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
@@ -22,6 +22,7 @@ IDS = "(SELECT value FROM json_each(?))"
 DAMAGE = (apsw.CorruptError, apsw.NotADBError)
 _CANNOT_WRITE = (apsw.FullError, apsw.ReadOnlyError, apsw.IOError, apsw.CantOpenError)
 _ROWS_AT_ONCE = 500
+QUICK_CHECK_BYTES = 64 << 20
 
 
 class CannotWrite(AssetkeepError):
@@ -30,6 +31,11 @@ class CannotWrite(AssetkeepError):
 
 def listed(values: Iterable[object]) -> str:
     return json.dumps(list(values))
+
+
+def parts_of(path: Path) -> list[Path]:
+    """A database's file, and those of its journal that exist."""
+    return [part for suffix in ("", "-wal", "-shm") if (part := Path(f"{path}{suffix}")).exists()]
 
 
 class Queries:
@@ -64,10 +70,11 @@ class Queries:
 
 
 class Database:
-    def __init__(self, path: Path, *, durable: bool, attach: Mapping[str, Path] | None = None) -> None:
+    def __init__(self, path: Path, *, durable: bool) -> None:
         self.path = path
         self.write_problem: str | None = None
-        self.attached = dict(attach or {})
+        self._attached: dict[str, Path] = {}
+        self._fresh_schema = ""
         self._idle_readers: queue.LifoQueue[Queries] = queue.LifoQueue()
         self._turn = threading.RLock()
         self._writer = self._connect()
@@ -85,17 +92,39 @@ class Database:
         stamp = zlib.crc32((schema + owner).encode()) >> 1
         try:
             database = cls(path, durable=False)
-            if database._writer.value("PRAGMA user_version") == stamp:
-                return database
-            database.close()
         except DAMAGE:
             log.warning("%s is damaged and will be rebuilt", path)
-        for suffix in ("", "-wal", "-shm"):
-            Path(f"{path}{suffix}").unlink(missing_ok=True)
-        database = cls(path, durable=False)
-        with database.writing() as queries:
-            queries.rows(f"{schema}; PRAGMA user_version = {stamp}")
+            for part in parts_of(path):
+                part.unlink()
+            database = cls(path, durable=False)
+        database._fresh_schema = f"{schema}; PRAGMA user_version = {stamp}"
+        if database._writer.value("PRAGMA user_version") != stamp or not database.is_sound(quickly=True):
+            database.start_afresh()
         return database
+
+    def start_afresh(self) -> None:
+        """Empties a cache, however damaged, under its open readers."""
+        with self._turn:
+            self._writer.connection.config(apsw.SQLITE_DBCONFIG_RESET_DATABASE, 1)
+            self._writer.rows("VACUUM")
+            self._writer.connection.config(apsw.SQLITE_DBCONFIG_RESET_DATABASE, 0)
+            with self.writing() as queries:
+                queries.rows(self._fresh_schema)
+
+    def is_sound(self, *, quickly: bool = False) -> bool:
+        """With `quickly`, a file too large to check in a moment is taken on trust."""
+        if quickly and self.path.stat().st_size > QUICK_CHECK_BYTES:
+            return True
+        try:
+            with self.reading() as queries:
+                return bool(queries.value("PRAGMA main.quick_check(1)") == "ok")
+        except DAMAGE:
+            return False
+
+    def attach(self, name: str, other: "Database") -> None:
+        """Lets readers see the other file's tables too."""
+        self._attached[name] = other.path
+        self._close_readers()
 
     @contextmanager
     def reading(self) -> Iterator[Queries]:
@@ -103,7 +132,7 @@ class Database:
             reader = self._idle_readers.get_nowait()
         except queue.Empty:
             reader = self._connect()
-            for name, path in self.attached.items():
+            for name, path in self._attached.items():
                 reader.rows(f"ATTACH ? AS {name}", str(path))
             reader.rows("PRAGMA query_only = ON")
         try:
@@ -133,9 +162,12 @@ class Database:
 
     def close(self) -> None:
         with self._turn:
-            while not self._idle_readers.empty():
-                self._idle_readers.get().connection.close()
+            self._close_readers()
             self._writer.connection.close()
+
+    def _close_readers(self) -> None:
+        while not self._idle_readers.empty():
+            self._idle_readers.get().connection.close()
 
     def _connect(self) -> Queries:
         connection = apsw.Connection(str(self.path))

@@ -26,6 +26,7 @@ MIGRATIONS = (
         name TEXT NOT NULL,
         in_package INTEGER NOT NULL DEFAULT 0,
         import_id INTEGER,
+        -- 1: by the user. 2: because its folder is gone and it holds nothing.
         removed INTEGER NOT NULL DEFAULT 0
     ) STRICT;
     CREATE INDEX bundles_by_parent ON bundles (parent_id, name COLLATE NOCASE);
@@ -46,11 +47,14 @@ MIGRATIONS = (
         -- These two follow from the marks of the folder and its ancestors.
         pack_id INTEGER NOT NULL DEFAULT 0,
         ecosystem TEXT NOT NULL DEFAULT 'generic',
+        inode INTEGER NOT NULL DEFAULT 0,
         offline INTEGER NOT NULL DEFAULT 0,
+        missing INTEGER NOT NULL DEFAULT 0,
         -- A hash of the names, sizes and times last listed, so that a rescan skips what is unchanged.
         listing INTEGER NOT NULL DEFAULT 0
     ) STRICT;
     CREATE INDEX folders_by_parent ON folders (parent_id);
+    CREATE INDEX lost_folders ON folders (inode) WHERE missing OR offline;
 
     CREATE TABLE categories (
         id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -78,6 +82,7 @@ MIGRATIONS = (
         license TEXT
     ) STRICT;
     CREATE INDEX assets_by_place ON assets (folder_id, name);
+    CREATE INDEX missing_assets ON assets (size) WHERE missing;
 
     -- `key` is the case-folded name.
     CREATE TABLE asset_tags (
@@ -136,7 +141,7 @@ MIGRATIONS = (
 READINGS = """
     CREATE TABLE inspections (
         asset_id INTEGER PRIMARY KEY,
-        -- The file and the reader that this row came from.
+        -- The file that this row came from. `version` is a hash of its name and of its reader's version.
         size INTEGER NOT NULL,
         mtime_ns INTEGER NOT NULL,
         version INTEGER NOT NULL,
@@ -165,6 +170,7 @@ READINGS = """
     ) STRICT, WITHOUT ROWID;
     CREATE INDEX mentions_by_asset ON mentions (asset_id);
     CREATE TABLE previews (asset_id INTEGER PRIMARY KEY, image BLOB NOT NULL) STRICT;
-    CREATE TABLE readings (revision INTEGER NOT NULL) STRICT;
-    INSERT INTO readings VALUES (0);
+    -- `readers` stands for the versions of all readers, so that an upgrade is noticed without a full pass.
+    CREATE TABLE readings (revision INTEGER NOT NULL, readers INTEGER NOT NULL) STRICT;
+    INSERT INTO readings VALUES (random() & 0xFFFFFFFF, 0);
 """

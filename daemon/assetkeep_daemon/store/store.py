@@ -22,10 +22,10 @@ class Transaction(Queries):
 class Store:
     def __init__(self, home: Home) -> None:
         self.library = open_library(home)
-        with self.library.writing() as queries:
+        with self.library.reading() as queries:
             self.uuid: str = queries.value("SELECT uuid FROM library")
         self.readings = Database.rebuildable(home.cache / "readings.db", READINGS, owner=self.uuid)
-        self.library.attached["cache"] = self.readings.path
+        self.library.attach("cache", self.readings)
         self.listeners: list[Callable[[Changes], None]] = []
         """Called after each commit that changed something, in order, before the next write starts."""
         self.still = threading.RLock()
@@ -47,6 +47,12 @@ class Store:
             return "{}-{}-{}".format(
                 *queries.row("SELECT uuid, library.revision, readings.revision FROM library, readings")
             )
+
+    def discard_readings(self) -> None:
+        with self.still:
+            self.readings.start_afresh()
+            with self.reading() as queries, self.writing_readings() as transaction:
+                transaction.changes.read.update(queries.column("SELECT id FROM assets"))
 
     def close(self) -> None:
         with self.still:

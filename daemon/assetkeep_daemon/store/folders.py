@@ -1,0 +1,189 @@
+"""The folders and packages of the disk, as they were last seen."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from assetkeep_daemon.store.database import IDS, Queries, listed
+from assetkeep_daemon.store.store import Transaction
+
+BENEATH = (
+    "(folders.path = ?1 OR (folders.path > rtrim(?1, '/') || '/' AND folders.path < rtrim(?1, '/') || '0'))"
+)
+"""A folder and all below it, as ranges of the index on `path`. '0' is the character after '/'."""
+
+_SELECT = """
+    SELECT folders.id, folders.parent_id, folders.path, bundle_id, folders.import_id, package_id, mark, pack_id,
+        ecosystem, inode, offline, missing, listing,
+        coalesce(imports.active AND imports.state = 'done' AND bundles.removed != 1, 0)
+    FROM folders
+    LEFT JOIN imports ON imports.id = folders.import_id
+    LEFT JOIN bundles ON bundles.id = bundle_id
+"""
+# In use: taken whole by an import that stands, or holding a file that was imported alone.
+_IN_USE = """
+    (coalesce((SELECT active FROM imports WHERE imports.id = {0}.import_id), 0)
+        OR EXISTS (SELECT 1 FROM live_assets WHERE folder_id = {0}.id))
+"""
+
+
+@dataclass(slots=True)
+class Folder:
+    id: int
+    parent_id: int | None
+    path: str
+    bundle_id: int | None = None
+    import_id: int | None = None
+    package_id: int | None = None
+    mark: str = ""
+    pack_id: int = 0
+    ecosystem: str = "generic"
+    inode: int = 0
+    offline: bool = False
+    missing: bool = False
+    listing: int = 0
+    takes_new_files: bool = False
+    """Watching adds nothing where an import was cancelled or undone, or the bundle was removed."""
+
+    @property
+    def name(self) -> str:
+        return self.path.rpartition("/")[2] or self.path
+
+    def child(self, name: str) -> str:
+        return f"{self.path.rstrip('/')}/{name}"
+
+    def derive_pack(self, parent: "Folder | None") -> None:
+        self.pack_id = parent.pack_id if parent and not self.mark else self.id
+        inherited = parent.ecosystem if parent else "generic"
+        self.ecosystem = inherited if self.mark in ("", "generic") else self.mark
+
+
+def _select(queries: Queries, condition: str, *values: object) -> list[Folder]:
+    return [
+        Folder(*row) for row in queries.rows(f"{_SELECT} WHERE {condition} ORDER BY folders.path", *values)
+    ]
+
+
+def at(queries: Queries, path: str) -> Folder | None:
+    return next(iter(_select(queries, "folders.path = ?", path)), None)
+
+
+def by_id(queries: Queries, folder_id: int | None) -> Folder | None:
+    return next(iter(_select(queries, "folders.id = ?", folder_id)), None)
+
+
+def beneath(queries: Queries, path: str) -> list[Folder]:
+    """Parents come before their children."""
+    return _select(queries, BENEATH, path)
+
+
+def children(queries: Queries, folder_id: int) -> list[Folder]:
+    return _select(queries, "folders.parent_id = ?", folder_id)
+
+
+def lost(queries: Queries) -> list[Folder]:
+    return _select(queries, "(missing OR offline) AND package_id IS NULL")
+
+
+def roots(queries: Queries) -> list[Folder]:
+    """The folders on disk that are in use, and whose parent is not watched whole."""
+    return _select(
+        queries,
+        f"""package_id IS NULL AND {_IN_USE.format("folders")} AND NOT EXISTS (
+            SELECT 1 FROM folders AS parent JOIN imports ON imports.id = parent.import_id
+            WHERE parent.id = folders.parent_id AND imports.active)""",
+    )
+
+
+def packs_around(queries: Queries, pack: str) -> list[str]:
+    return queries.column(
+        """WITH RECURSIVE around (path, parent_id) AS (
+            SELECT path, parent_id FROM folders WHERE path = ?
+            UNION ALL
+            SELECT pack.path, pack.parent_id FROM around
+            JOIN folders AS parent ON parent.id = around.parent_id JOIN folders AS pack ON pack.id = parent.pack_id
+        ) SELECT path FROM around""",
+        pack,
+    )
+
+
+def add(transaction: Transaction, folder: Folder, parent: Folder | None, *, is_package: bool) -> None:
+    folder.id = 1 + (transaction.value("SELECT seq FROM sqlite_sequence WHERE name = 'folders'") or 0)
+    folder.parent_id = parent and parent.id
+    folder.package_id = folder.id if is_package else parent and parent.package_id
+    folder.derive_pack(parent)
+    columns = (
+        "id", "parent_id", "path", "bundle_id", "import_id", "package_id", "mark", "pack_id", "ecosystem", "inode",
+        "listing",
+    )  # fmt: skip
+    transaction.insert(
+        f"INSERT INTO folders ({','.join(columns)})", [[getattr(folder, name) for name in columns]]
+    )
+    transaction.changes.folders.add(folder.id)
+
+
+def update(transaction: Transaction, folder: Folder, **values: object) -> None:
+    for name, value in values.items():
+        setattr(folder, name, value)
+    assignments = ", ".join(f"{name} = ?" for name in values)
+    transaction.run(f"UPDATE folders SET {assignments} WHERE id = ?", *values.values(), folder.id)
+    if values.keys() - {"listing", "inode"}:
+        transaction.changes.folders.add(folder.id)
+
+
+def derive_packs(transaction: Transaction, top: Folder) -> None:
+    """After a folder's mark or parent has changed."""
+    known = {top.parent_id: by_id(transaction, top.parent_id)}
+    for folder in beneath(transaction, top.path):
+        before = folder.pack_id, folder.ecosystem
+        if folder.parent_id in known:
+            folder.derive_pack(known[folder.parent_id])
+        if (folder.pack_id, folder.ecosystem) != before:
+            update(transaction, folder, pack_id=folder.pack_id, ecosystem=folder.ecosystem)
+        known[folder.id] = folder
+    top.pack_id, top.ecosystem = transaction.row(
+        "SELECT pack_id, ecosystem FROM folders WHERE id = ?", top.id
+    )
+    transaction.changes.places.add(top.path)
+
+
+def move(transaction: Transaction, folder: Folder, path: str, parent: Folder | None) -> None:
+    """With all that is beneath it."""
+    transaction.changes.places.add(folder.path)
+    transaction.changes.folders.update(
+        transaction.column(
+            f"UPDATE folders SET path = ?2 || substr(path, length(?1) + 1) WHERE {BENEATH} RETURNING id",
+            folder.path,
+            path,
+        )
+    )
+    update(transaction, folder, path=path, parent_id=parent and parent.id)
+    derive_packs(transaction, folder)
+
+
+def set_offline(transaction: Transaction, path: str, offline: bool) -> None:
+    transaction.changes.folders.update(
+        transaction.column(
+            f"UPDATE folders SET offline = ?2 WHERE {BENEATH} AND offline != ?2 RETURNING id", path, offline
+        )
+    )
+
+
+def mark_missing(transaction: Transaction, path: str) -> None:
+    """A folder is gone, with all that was in it."""
+    gone = transaction.column(
+        f"UPDATE folders SET missing = 1, offline = 0, listing = 0 WHERE {BENEATH} AND NOT missing RETURNING id",
+        path,
+    )
+    if gone:
+        transaction.changes.folders.update(gone)
+        transaction.changes.places.add(path)
+        transaction.changes.files.update(
+            transaction.column(
+                f"UPDATE assets SET missing = 1 WHERE folder_id IN {IDS} AND NOT missing RETURNING id",
+                listed(gone),
+            )
+        )
+
+
+def asset_ids(queries: Queries, folder_ids: Iterable[int]) -> list[int]:
+    return queries.column(f"SELECT id FROM assets WHERE folder_id IN {IDS}", listed(folder_ids))
