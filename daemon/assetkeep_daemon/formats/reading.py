@@ -70,6 +70,13 @@ def inspect(path: str) -> Inspection:
     return found
 
 
+def digest_of(path: str) -> int:
+    """As `inspect` gives it, without parsing anything."""
+    with suppress(OSError, Unreadable):
+        return _digest(Source(path))
+    return 0
+
+
 def draw(source: Source) -> Preview | None:
     """None where there is nothing to show. Raises `Unreadable`, or `OSError` as `inspect` does."""
     from assetkeep_daemon.render import colours, looks, thumbnail
