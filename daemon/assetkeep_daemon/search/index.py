@@ -1,17 +1,16 @@
 """The one door to search: every search, listing and count, always in step with the store."""
 
-import threading
-import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from pyroaring import BitMap
 
-from assetkeep_daemon.search import appearance, lexicon, snapshot
+from assetkeep_daemon.search import appearance, lexicon
 from assetkeep_daemon.search.background import Slot
 from assetkeep_daemon.search.checking import differences
 from assetkeep_daemon.search.filters import Scope
-from assetkeep_daemon.search.following import follow, rebuilt
+from assetkeep_daemon.search.following import rebuilt
+from assetkeep_daemon.search.keeping import Keeper
 from assetkeep_daemon.search.mirror import FILE_TYPES
 from assetkeep_daemon.search.postings import Array, as_array, page_of
 from assetkeep_daemon.search.query import parse
@@ -23,23 +22,13 @@ from assetkeep_shared.operations.finding import Filters, ListAssets, Search, Sea
 from assetkeep_shared.operations.running import ModelStatus
 from assetkeep_shared.operations.shapes import FileType
 
-QUIET_SECONDS = 20
-
 
 class Index:
     def __init__(self, store: Store, cache_folder: Path, on_status: Callable[[], None]) -> None:
         self._store = store
-        self._file = cache_folder / "search.index"
-        self._lock = threading.RLock()
-        self._saver: threading.Timer | None = None
-        self._changed_at: float | None = None
         with store.still:
-            loaded = snapshot.load(self._file, snapshot.stamp(store.revision()))
-            with store.reading() as queries:
-                self._mirror = loaded or rebuilt(queries)
-            if not loaded:
-                self._note_change()
-            mirror, lock = self._mirror, self._lock
+            self._keeper = Keeper(store, cache_folder / "search.index")
+            self._mirror, self._lock = mirror, lock = self._keeper.mirror, self._keeper.lock
             self._meaning = Slot(
                 lexicon.MODEL,
                 cache_folder,
@@ -76,9 +65,7 @@ class Index:
         with self._store.still:
             if self._follow in self._store.listeners:
                 self._store.listeners.remove(self._follow)
-            if self._saver:
-                self._saver.cancel()
-            self._save()
+            self._keeper.close()
 
     def search(self, request: Search) -> Found:
         query = parse(request.query, as_typed=isinstance(request, SearchAsYouType))
@@ -192,39 +179,8 @@ class Index:
         return page[:: 1 if order == sort else -1].tolist(), len(ids)
 
     def _follow(self, changes: Changes) -> None:
-        with self._store.reading() as queries:
-            follow(self._mirror, queries, changes, self._lock)
-        self._note_change()
+        self._keeper.follow(changes)
         if pictures := self._appearance.loaded:
-            pictures.forget(changes.read)
+            pictures.forget(changes.read | changes.files)
         self._meaning.wake()
         self._appearance.wake()
-
-    def _note_change(self) -> None:
-        self._changed_at = time.monotonic()
-        if not self._saver:
-            self._save_in(QUIET_SECONDS)
-
-    def _save_in(self, seconds: float) -> None:
-        self._saver = threading.Timer(seconds, self._save_if_quiet)
-        self._saver.daemon = True
-        self._saver.start()
-
-    def _save_if_quiet(self) -> None:
-        with self._store.still:
-            self._saver = None
-            if (
-                self._changed_at is not None
-                and (left := self._changed_at + QUIET_SECONDS - time.monotonic()) > 0
-            ):
-                self._save_in(left)
-            else:
-                self._save()
-
-    def _save(self) -> None:
-        if self._changed_at is None:
-            return
-        self._changed_at = None
-        # Only a write changes the mirror once its names are ranked, so searches go on meanwhile.
-        self._mirror.names.ranks()
-        snapshot.save(self._file, snapshot.stamp(self._store.revision()), self._mirror)

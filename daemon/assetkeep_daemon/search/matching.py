@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, get_args
 
 from pyroaring import BitMap
@@ -15,10 +16,11 @@ from assetkeep_shared.operations.finding import Match
 from assetkeep_shared.operations.shapes import Colour
 
 # What a hit loses for where a word was found, and for how.
-IN_NAME, IN_TAG, IN_NOTES, IN_EMBEDDED, IN_PREVIEW, IN_PATH, NOWHERE = 0, 1, 5, 7, 6, 10, 3
+IN_NAME, IN_TAG, IN_NOTES, IN_EMBEDDED, IN_PREVIEW, IN_PATH, NOWHERE = 0, 1, 5, 7, 6, 10, 4
 OTHER_FORM, IN_COMPOUND, UNFINISHED, EACH_SLIP = 1, 4, 2, 2
 
 _COLOURS = {colour: colour for colour in get_args(Colour)} | {"gray": "grey", "violet": "purple"}
+_FINER_KINDS = {"icon", "sfx", "prefab"}
 _SHORTEST_PREFIX = 3
 
 
@@ -28,7 +30,7 @@ class Find(NamedTuple):
     ids: BitMap
 
 
-@dataclass(slots=True)
+@dataclass
 class Term:
     word: Word
     finds: list[Find]
@@ -40,7 +42,7 @@ class Term:
     def size(self) -> int:
         return sum([len(find.ids) for find in self.finds])
 
-    @property
+    @cached_property
     def anywhere(self) -> BitMap:
         return union([find.ids for find in self.finds])
 
@@ -57,7 +59,8 @@ class Matcher:
         )
 
     def terms(self, query: Query) -> list[Term]:
-        terms = [self._term(word, alone=len(query.subject) == 1) for word in query.words]
+        subject = len(query.subject)
+        terms = [self._term(word, subject) for word in query.words]
         for size in (2, 3):
             for start in range(len(terms) - size + 1):
                 self._join(terms[start : start + size])
@@ -80,7 +83,8 @@ class Matcher:
             found.append(Find(loss + IN_TAG, match, self._mirror.facets.tags.any_of(tags)))
         return found
 
-    def _term(self, word: Word, *, alone: bool) -> Term:
+    def _term(self, word: Word, subject: int) -> Term:
+        """`subject` is how many words of the query say what is wanted."""
         mirror, text = self._mirror, word.text
         term = Term(word, [], set())
         if not word.needed and not word.kind:
@@ -92,7 +96,11 @@ class Matcher:
         if word.kind:
             named = union([find.ids for find in term.finds if find.loss <= IN_TAG])
             typed = of_type(mirror, word.kind)
-            term.finds = [Find(loss, "exact", ids) for loss, ids in enumerate((named & typed, named, typed))]
+            classed = mirror.facets.classes.any_of(forms & _FINER_KINDS)
+            # A sword icon may be any image of a sword, but not every image is an icon.
+            rest = typed if subject or forms.isdisjoint(_FINER_KINDS) else classed
+            tiers = (named & typed, named, classed, rest)
+            term.finds = [Find(loss, "exact", ids) for loss, ids in enumerate(tiers)]
             return term
         self._add(term, self._known(other_forms(text)) - same, OTHER_FORM)
         self._add(term, self._compounds(same), IN_COMPOUND)
@@ -105,8 +113,8 @@ class Matcher:
             term.finds.append(Find(IN_NAME, "exact", mirror.animated))
         if colour := _COLOURS.get(text):
             # On its own, "orange" may well be the fruit.
-            match: Match = "meaning" if alone else "exact"
-            loss = IN_PATH + 1 if alone else IN_PREVIEW
+            match: Match = "meaning" if subject == 1 else "exact"
+            loss = IN_PATH + 1 if subject == 1 else IN_PREVIEW
             term.finds.append(Find(loss, match, mirror.by_main_colour[colour]))
             term.finds.append(Find(loss + 2, match, mirror.by_colour[colour]))
         return term

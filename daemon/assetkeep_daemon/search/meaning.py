@@ -16,7 +16,7 @@ from assetkeep_daemon.search.vectors import unit
 
 MOST_TERMS = 6
 COST_AS_COSINE = 0.0025
-_RARE_WORD_DOUBT = 0.04
+_CHANCE = 0.04
 _WORTH_OF_PLACE = {IN_NAME: 1.0, IN_TAG: 0.95, IN_NOTES: 0.85, IN_EMBEDDED: 0.65, IN_PATH: 0.7}
 _LITERAL = 0.7
 """The most that one word of a query counts for, as a cosine."""
@@ -55,11 +55,7 @@ class Meaning:
         asked = dict(zip(texts, self._lexicon.ask(texts), strict=True))
         each = unit(np.array([asked[word] for word in words]) + self._lexicon.sums(words))
         whole = unit(each.sum(axis=0) if strictly else np.sum([asked[view] for view in views], axis=0))
-        least = (
-            CLOSE
-            if strictly
-            else RELATED + _RARE_WORD_DOUBT * (not any(map(self._lexicon.network.knows, words)))
-        )
+        least = CLOSE if strictly else self._least_closeness()
         related = self._neighbours.of(whole, least)
         sources = self._neighbours.holders(related)
         if len(words) > 1:
@@ -78,6 +74,12 @@ class Meaning:
             scores += _WORD_BY_WORD * (np.average(self._covered(ids, by_word), 1, weights) - scores)
         kept = scores - self._mirror.costs(ids) * COST_AS_COSINE >= least * 0.8
         return dict(zip(ids[kept].tolist(), scores[kept].tolist(), strict=True))
+
+    def _least_closeness(self) -> float:
+        """Chance likenesses are stronger for a rare word, and weaker among the fewer words that filters leave."""
+        rare = not any(map(self._lexicon.network.knows, self._subject))
+        narrowed = len(self._within) * 2 < len(self._mirror.listed)
+        return RELATED + _CHANCE * (rare - narrowed)
 
     def _is_one_of_several(self, word: str) -> bool:
         return len(self._subject) > 1 and any(word in term.spellings for term in self._subject.values())

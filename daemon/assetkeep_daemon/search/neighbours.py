@@ -62,7 +62,7 @@ def plainest(mirror: Mirror, sources: Iterable[BitMap]) -> BitMap:
         room = 16 + 160 // (place + 1)
         if len(source) > room:
             leaders = source - mirror.variants.followers
-            ids = as_array(leaders if len(leaders) > room else source)
+            ids = as_array(leaders if len(leaders) > room else mirror.variants.one_of_each(source))
             source = as_bitmap(ids[page_of(mirror.costs(ids), 0, room)])
         chosen |= source
     return chosen

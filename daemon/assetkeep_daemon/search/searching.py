@@ -50,6 +50,8 @@ class Searching:
         self._scope = Scope(mirror, request, query.tags, query.extensions)
         self._matcher = Matcher(mirror, self._scope.visible)
         self._terms = self._matcher.terms(query)
+        for term in self._terms if request.mode == "text" else ():
+            term.finds = [find for find in term.finds if find.match != "meaning"]
         self._needed = [term for term in self._terms if term.word.needed and not term.word.kind]
         self._kinds = [term for term in self._terms if term.word.kind]
         only_punctuation = request.query.strip("* ") and not any(query)
@@ -110,11 +112,14 @@ class Searching:
         )
 
     def _in_doubt(self, lexicon: Lexicon | None) -> bool:
-        """As "boat" is a word in its own right, "boot" is a poor guess where there is a canoe."""
+        """As "boat" is a word in its own right, "boot" is a poor guess where there is a canoe.
+
+        So is a model of a rock, for "rock sounds".
+        """
         guessed = [term.word.text for term in self._needed if term.guess and not term.word.unfinished]
-        return lexicon is not None and (
-            names_no_thing(self._terms) or any(map(lexicon.network.knows, guessed))
-        )
+        if lexicon and (names_no_thing(self._terms) or any(map(lexicon.network.knows, guessed))):
+            return True
+        return bool(self._kinds) and not any(self._shown.intersect(term.anywhere) for term in self._kinds)
 
     def _best(self, scores: dict[int, float], without: BitMap) -> list[int]:
         """One of each group, best first, down to where they fall well short of the best."""

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from assetkeep_daemon.search import index
+from assetkeep_daemon.search import keeping, snapshot
 from assetkeep_daemon.store.store import Store
 from tests.daemon.search.shelf import Shelf
 from tests.harness.daemon import eventually, new_home
@@ -99,13 +99,13 @@ def test_a_write_that_was_not_announced_is_a_disagreement(shelf):
 
 
 def test_a_snapshot_is_saved_when_quiet_and_spares_the_rebuild(shelf, monkeypatch):
-    monkeypatch.setattr(index, "QUIET_SECONDS", 0.01)
+    monkeypatch.setattr(keeping, "QUIET_SECONDS", 0.01)
     shelf.reopen()
     shelf.add("keg.glb")
     with monkeypatch.context() as patch:
-        patch.setattr(index, "rebuilt", None)
-        revision = index.snapshot.stamp(shelf.store.revision())
-        eventually(lambda: index.snapshot.load(shelf.cache / "search.index", revision))
+        patch.setattr(keeping, "rebuilt", None)
+        revision = snapshot.stamp(shelf.store.revision())
+        eventually(lambda: snapshot.load(shelf.cache / "search.index", revision))
         shelf.reopen()
     shelf.add("keg.fbx", "cup.glb")
     assert shelf.found() == ["cup.glb", "keg.glb"]

@@ -27,7 +27,7 @@ def test_the_first_hit_is_what_was_meant(furnished):
         "something to sit on": "chair",
         "a light for my dungeon": "torch",
         "broken tombstone": "gravestone_broken",
-        "money": "coin",
+        "weapon": "sword",
         "boat": "canoe",
     }
     for query, name in meant.items():

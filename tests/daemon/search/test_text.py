@@ -128,6 +128,8 @@ def test_a_type_word_narrows_unless_nothing_would_be_left(shelf):
     shelf.add("rock.png", "rock_large.glb", "frame.glb")
     assert shelf.found("rock models") == ["rock_large.glb"]
     assert shelf.found("picture frame") == ["frame.glb"]
+    assert shelf.found("rock icon") == ["rock.png"]
+    assert shelf.found("icons") == []
     assert set(shelf.found("models")) == {"rock_large.glb", "frame.glb"}
 
 
