@@ -11,6 +11,7 @@ from assetkeep_shared.paths import Home
 from assetkeep_shared.text import plain
 
 WATCHER = "org.kde.StatusNotifierWatcher"
+TRAY_LOG = "tray.log"
 TRAY_SECONDS = 60
 
 _COMMANDS = "`assetkeep config`, `approvals`, `activity`, `undo` and `connect` do all that the tray does"
@@ -42,8 +43,8 @@ def start_tray(home: Home) -> str | None:
     Without a tray host the tray still runs, for its popups and toasts and for a panel that comes later.
     """
     if has_desktop() and not tray_running(home):
-        process = _spawn(home, "assetkeep_tray", "tray.log")
-        complaint = f"The tray did not start; see {home.logs / 'tray.log'}."
+        process = _spawn(home, "assetkeep_tray", TRAY_LOG)
+        complaint = f"The tray did not start; see {home.logs / TRAY_LOG}."
         wait_until(lambda: process.poll() is not None or tray_running(home), TRAY_SECONDS, complaint)
         if process.returncode:
             return complaint
@@ -120,7 +121,8 @@ def qt_problem() -> str | None:
 
 def _spawn(home: Home, module: str, log: str, *arguments: str) -> "subprocess.Popen[bytes]":
     home.create()
-    with (home.logs / log).open("wb") as stderr:
+    with (home.logs / log).open("ab") as stderr:
+        stderr.truncate(0)
         return spawn_detached(module, *arguments, home=home, stderr=stderr)
 
 

@@ -37,6 +37,8 @@ def main() -> None:
     arguments = parser.parse_args()
     if arguments.home:
         os.environ["ASSETKEEP_HOME"] = arguments.home
+    # Children are given a hidden console, which only python.exe takes and hands on to the tools that they run.
+    sys.executable = sys.executable.replace("pythonw.exe", "python.exe")
     home = Home.locate()
     home.create()
     try:
@@ -60,6 +62,7 @@ def _show_library(home: Home, link: str | None) -> None:
 
 
 def _run(home: Home, start_daemon: bool) -> None:
+    logging.basicConfig(filename=home.logs / desktop.TRAY_LOG, format="%(asctime)s %(message)s")
     save_text(desktop.tray_pid_file(home), str(os.getpid()))
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     panel = Panel(library_name(home))

@@ -1,11 +1,13 @@
 """Writing Assetkeep's entry into a client's config, and telling whether the entry there is still good."""
 
 import hashlib
+import shutil
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, Protocol, Self
+from urllib.parse import urlsplit
 
 from assetkeep_shared.ai_clients import jsonc, toml
 from assetkeep_shared.ai_clients.known import CLIENTS, AiClient
@@ -66,8 +68,7 @@ class Connector:
             return "not connected"
         if not self._is_ours(client, present):
             return "not connected"
-        current = all(at(present, path) == value for path, value in leaves(self._entry(client)))
-        return "connected" if current else "stale"
+        return "connected" if self._works(client, present) else "stale"
 
     def stale_clients(self) -> list[AiClient]:
         return [client for client in CLIENTS.values() if self.standing(client) == "stale"]
@@ -86,6 +87,12 @@ class Connector:
             return {**client.fixed, client.url_key: self.url, client.headers_key: headers}
         bridge = {"command": sys.executable, "args": ["-P", "-m", "assetkeep_cli", "stdio"]}
         return {**bridge, "env": {"ASSETKEEP_HOME": self._folder}} if self._folder else bridge
+
+    def _works(self, client: AiClient, entry: Any) -> bool:
+        """An entry written by hand may differ from ours in any way that does not matter."""
+        if not client.url_key:
+            return shutil.which(str(entry["command"])) is not None
+        return self._authorisation in str(entry) and f":{urlsplit(self.url).port}/mcp" in str(entry)
 
     def _is_ours(self, client: AiClient, entry: Any) -> bool:
         if not client.url_key:

@@ -157,6 +157,14 @@ def test_a_pasted_snippet_is_renewed_with_what_the_user_added_to_it(connector):
     assert file.read_text() == pasted.replace(TOKEN, renewed.token)
 
 
+def test_an_entry_written_by_hand_is_stale_only_when_it_cannot_work(connector):
+    existing(CURSOR, connector.snippet(CURSOR).replace("127.0.0.1", "localhost"))
+    existing(DESKTOP, connector.snippet(DESKTOP).replace('"-P",', ""))
+    assert [connector.standing(client) for client in (CURSOR, DESKTOP)] == ["connected", "connected"]
+    existing(DESKTOP, connector.snippet(DESKTOP).replace('"command": "', '"command": "moved'))
+    assert connector.stale_clients() == [DESKTOP]
+
+
 def test_the_clients_of_another_library_are_not_stale(connector, tmp_path):
     for client in CLIENTS.values():
         connector.connect(client)
