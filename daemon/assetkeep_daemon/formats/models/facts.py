@@ -1,5 +1,7 @@
 """The facts that every model format reports, under the same names."""
 
+import struct
+import zlib
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -58,6 +60,6 @@ def inspection_of(references: list[Reference], measure: Callable[[], Facts]) -> 
             facts = measure()
     except Unreadable as error:
         return Inspection(references=references, problem=str(error))
-    except (ValueError, LookupError):
+    except (ValueError, LookupError, TypeError, struct.error, zlib.error):
         return Inspection(references=references, problem="Its geometry is damaged.")
     return Inspection(facts, " ".join(facts["animations"]), references)
