@@ -2,7 +2,6 @@
 
 import errno
 import os
-import shutil
 import stat
 import sys
 from contextlib import suppress
@@ -21,10 +20,11 @@ def require_regular(status: os.stat_result) -> os.stat_result:
 
 
 def open_regular(path: str) -> BinaryIO:
-    return open(path, "rb", opener=_regular_descriptor)
+    return open(path, "rb", opener=lambda path, flags: _regular_descriptor(path, flags)[0])
 
 
-def _regular_descriptor(path: str, flags: int) -> int:
+def _regular_descriptor(path: str, flags: int) -> tuple[int, int]:
+    """With the size of the file."""
     if sys.platform == "win32":
         require_regular(os.lstat(path))
     else:
@@ -36,20 +36,23 @@ def _regular_descriptor(path: str, flags: int) -> int:
             raise Unreadable(_NOT_A_FILE) from error
         raise
     try:
-        require_regular(os.fstat(descriptor))
+        return descriptor, require_regular(os.fstat(descriptor)).st_size
     except BaseException:
         os.close(descriptor)
         raise
-    return descriptor
 
 
 def copy_file(path: str, out: BinaryIO) -> None:
-    source = _regular_descriptor(path, os.O_RDONLY | getattr(os, "O_BINARY", 0))
-    with open(source, "rb", buffering=0) as file:
+    source, left = _regular_descriptor(path, os.O_RDONLY | getattr(os, "O_BINARY", 0))
+    try:
         if sys.platform == "linux":
             out.flush()
             # Where the kernel declines or stops early, the plain copy carries on from the same place.
             with suppress(OSError, AttributeError):
-                while os.copy_file_range(source, out.fileno(), 1 << 30):
-                    pass
-        shutil.copyfileobj(file, out)
+                while moved := os.copy_file_range(source, out.fileno(), 1 << 30):
+                    if (left := left - moved) == 0:
+                        return
+        while chunk := os.read(source, CHUNK_BYTES):
+            out.write(chunk)
+    finally:
+        os.close(source)
