@@ -87,7 +87,9 @@ def _by_project(wishes: Sequence[Wish], project: Project) -> dict[tuple[str, ...
     return groups
 
 
-def carry_out(plan: Plan, dry_run: bool, stop: threading.Event, progress: Callable[[], None]) -> ExportReport:
+def carry_out(
+    plan: Plan, dry_run: bool, stop: threading.Event, progress: Callable[[int], None]
+) -> ExportReport:
     writer = Writer(plan, dry_run, stop, progress)
     writer.run()
     outcomes = writer.outcomes

@@ -67,8 +67,13 @@ class Layout:
                 yield reference
 
     def occupant(self, reference: Reference, place: str) -> str:
-        """The place of the file, present or planned, that a relative path leads to."""
-        if reference.anchor != "file" or not reference.target or is_absolute(reference.target):
+        """The place of the file, present or planned, that a reference leads to by chance."""
+        if reference.anchor not in ("file", "godot") or not reference.target or is_absolute(reference.target):
+            return ""
+        # An add-on's path, like a uid, means the same file in every project.
+        if reference.anchor == "godot" and reference.target.startswith("addons/"):
+            return ""
+        if reference.uid and self.identities.bearers(reference.uid):
             return ""
         found = self.mender.leads_to(reference, place)
         in_reach = is_within(found, self.project.root)

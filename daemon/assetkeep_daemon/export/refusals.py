@@ -41,7 +41,8 @@ _SETTINGS_VARIABLES = (
 _CLOUD_IN_HOME = ("Library/Mobile Documents", "Library/CloudStorage")
 _VERSION_CONTROL = re.compile(r"/\.(?:git|hg|svn)(?:/|$)")
 _START_UP = re.compile(
-    r"/(?:start menu/programs/startup|library/launch(?:agents|daemons)|\.config/(?:autostart|systemd))(?:/|$)"
+    r"/(?:start menu/programs/startup|library/launch(?:agents|daemons)|\.config/(?:autostart|systemd)"
+    r"|documents/(?:windows)?powershell)(?:/|$)"
 )
 _WINDOWS_ON_ANY_DRIVE = re.compile(
     r"^(?:[a-z]:|/mnt/[a-z])/(?:windows|program files(?: \(x86\))?|programdata|\$recycle\.bin)(?:/|$)"
@@ -126,4 +127,4 @@ def destination(dest_dir: str, refusals: Refusals) -> str:
         raise AssetkeepError(
             f"'{plain(str(nearest or path), 200)}' is not a folder; choose another dest_dir."
         )
-    return folder
+    return folder.rstrip("/")

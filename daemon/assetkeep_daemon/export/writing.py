@@ -55,7 +55,7 @@ def _batches(wave: Sequence[Copy]) -> Iterator[list[Copy]]:
 
 class Writer:
     def __init__(
-        self, plan: Plan, dry_run: bool, stop: threading.Event, progress: Callable[[], None]
+        self, plan: Plan, dry_run: bool, stop: threading.Event, progress: Callable[[int], None]
     ) -> None:
         self._plan, self._dry_run, self._stop, self._progress = plan, dry_run, stop, progress
         self.outcomes: dict[Copy, str] = {copy: IDENTICAL for copy in plan.copies if copy.present}
@@ -82,7 +82,7 @@ class Writer:
                 except (OSError, Unreadable) as error:
                     outcome = _reason(error, copy)
                 self.outcomes[copy] = outcome
-                self._progress()
+                self._progress(len(self.outcomes))
         finally:
             if folder:
                 folder.close()

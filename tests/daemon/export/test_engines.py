@@ -109,6 +109,14 @@ def test_a_whole_godot_project_stays_one_outside_a_project_and_merges_inside(stu
     assert "res://kit/paint.res" in (game / "kit/scenes/hero.tscn").read_text()
 
 
+def test_a_lost_script_is_not_replaced_by_the_projects_own_but_an_add_on_is_used(studio):
+    game = studio.game("godot", {"player.gd": b"", "addons/water/water.gd": b""})
+    pack = studio.pack({"a.tscn": engines.godot_scene("res://player.gd", "res://addons/water/water.gd")})
+    scene = Path(studio.export(game / "art", pack["a.tscn"]).assets[0].path).read_text()
+    assert "res://player.gd" not in scene and "res://addons/water/water.gd" in scene
+    assert not studio.export(game / "art", pack["a.tscn"], on_conflict="rename").written
+
+
 def test_godot_4_files_in_a_godot_3_project_are_warned_of(studio):
     assert "Godot 4" in studio.export(studio.game("godot3"), godot_kit(studio)["paint.res"]).warnings[0]
 

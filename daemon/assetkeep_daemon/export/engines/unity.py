@@ -15,7 +15,7 @@ class UnityProject(Project):
 
     @staticmethod
     def is_root(names: Collection[str]) -> bool:
-        return "ProjectSettings" in names and ("Assets" in names or "Packages" in names)
+        return "ProjectSettings" in names
 
     def engine_path(self, place: str) -> str | None:
         path = place[len(self.root) + 1 :]

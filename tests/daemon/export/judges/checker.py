@@ -137,7 +137,7 @@ class Checker:
             if source in meant:
                 continue
             self.references_followed += bool(meant)
-            if found and not meant and not old.path.startswith(("res:", "unreal:")) and old.path:
+            if found and not meant and not old.path.startswith(("res://addons/", "unreal:")) and old.path:
                 faults.append(f"{copy}: {new} meant nothing, but leads to {found}")
             elif found and meant:
                 if new.path and new.uid and tree.by_path(copy, new) != found[0]:
