@@ -47,17 +47,20 @@ def in_process(bench, size):
 
 
 def _fill(shelf, size, seed):
-    """A fifth of the files are tagged, a fifth have a category, and all have a class."""
+    """A fifth of the variant groups are tagged, a fifth have a category, and all have a class."""
     # The shelf takes each top folder for a pack.
     paths = [path.replace("/", " ", 1) for path in generator.paths(size, seed)]
     shelf.add(*paths)
-    chance, entries = random.Random(seed), {}
+    chance, entries, by_group = random.Random(seed), {}, {}
     tags, categories = generator.QUALITIES[::2] + generator.THEMES, generator.SECTIONS
     for path in paths:
         if Trait.SUPPORT not in (known := format_of(path)).traits:
             labels = [chance.choice(some) if chance.random() < 0.2 else "" for some in (categories, tags)]
-            asset_class = f"{known.file_type} {chance.randrange(4)}"
-            entries[shelf.ids[path]] = search_peers.Entry(path, known.file_type, asset_class, *labels)
+            labels.insert(0, f"{known.file_type} {chance.randrange(4)}")
+            leader = shelf.index.groups([shelf.ids[path]])[0][0]
+            entries[shelf.ids[path]] = search_peers.Entry(
+                path, known.file_type, *by_group.setdefault(leader, labels)
+            )
     shelf.label(entries)
     return list(entries.values())
 

@@ -36,7 +36,7 @@ red blue green white dark light small large long round flat old heavy soft open 
 break click music voice noise top side corner base part piece normal default simple level player enemy item
 effect magic space war sport shop farm garden kitchen office street castle cave island toy hat shoe clock
 """.split()  # noqa: SIM905
-_PRONOUNCEABLE = re.compile(r"(?=.*[aeiouy])[a-z]{3,24}")
+PRONOUNCEABLE = re.compile(r"(?=.*[aeiouy])[a-z]{3,24}")
 _WORDS_AT_ONCE = 256
 _SHORTLIST = 600
 
@@ -66,7 +66,7 @@ class Lexicon:
 
     def step(self) -> None:
         batch = self._source[self._taken : self._taken + _WORDS_AT_ONCE]
-        words = list(filter(_PRONOUNCEABLE.fullmatch, batch))[: MOST_WORDS - len(self.words)]
+        words = list(filter(PRONOUNCEABLE.fullmatch, batch))[: MOST_WORDS - len(self.words)]
         if words:
             vectors = unit(self._as_things(words) - self._centre)
             handicaps = (self._hubness(vectors) - self._usual_hubness) / 2

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple, get_args
 
 from pyroaring import BitMap
@@ -30,7 +29,7 @@ class Find(NamedTuple):
     ids: BitMap
 
 
-@dataclass
+@dataclass(slots=True)
 class Term:
     word: Word
     finds: list[Find]
@@ -42,7 +41,7 @@ class Term:
     def size(self) -> int:
         return sum([len(find.ids) for find in self.finds])
 
-    @cached_property
+    @property
     def anywhere(self) -> BitMap:
         return union([find.ids for find in self.finds])
 

@@ -6,7 +6,7 @@ from itertools import chain
 import numpy as np
 from pyroaring import BitMap
 
-from assetkeep_daemon.search.lexicon import Lexicon
+from assetkeep_daemon.search.lexicon import PRONOUNCEABLE, Lexicon
 from assetkeep_daemon.search.matching import IN_EMBEDDED, IN_NAME, IN_NOTES, IN_PATH, IN_TAG, Term
 from assetkeep_daemon.search.mirror import Mirror
 from assetkeep_daemon.search.names import ATTRIBUTES
@@ -46,7 +46,7 @@ class Meaning:
     def scores(self, *, strictly: bool) -> dict[int, float]:
         """`strictly` keeps only those that have every word, or one close to it."""
         words = list(self._subject)
-        if not words:
+        if not any(map(PRONOUNCEABLE.fullmatch, words)):
             return {}
         # In "a light for my dungeon" the thing wanted comes first, and the rest is its setting.
         wanted = [word for word in _SETTING.split(self._sentence)[0].split() if word in words] or words
@@ -76,7 +76,7 @@ class Meaning:
         return dict(zip(ids[kept].tolist(), scores[kept].tolist(), strict=True))
 
     def _least_closeness(self) -> float:
-        """Chance likenesses are stronger for a rare word, and weaker among the fewer words that filters leave."""
+        """Chance likenesses are stronger for a rare word, and weaker among the few that filters leave."""
         rare = not any(map(self._lexicon.network.knows, self._subject))
         narrowed = len(self._within) * 2 < len(self._mirror.listed)
         return RELATED + _CHANCE * (rare - narrowed)

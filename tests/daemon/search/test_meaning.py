@@ -45,7 +45,7 @@ def test_related_hits_come_last_and_are_marked(furnished):
     assert furnished.matches("rock", mode="semantic")["dungeon/rock.glb"] == "exact"
 
 
-@pytest.mark.parametrize("query", ["xqzvt", "flurbgrompf", "asdf qwer zxcv", "epistemology"])
+@pytest.mark.parametrize("query", ["xqzvt", "flurbgrompf", "asdf qwer zxcv", "epistemology", "12345", "木箱"])
 def test_nonsense_finds_nothing(furnished, query):
     assert furnished.found(query) == []
 
