@@ -12,7 +12,7 @@ def main(repository: str, folder: str, *files: str) -> int:
     os.environ.update(
         HF_HUB_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_XET="1", HF_HOME=os.path.join(folder, ".cache")
     )
-    from huggingface_hub import hf_hub_download
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
     from tqdm import tqdm  # type: ignore[import-untyped]
 
     class Progress(tqdm):  # type: ignore[misc]
@@ -21,6 +21,8 @@ def main(repository: str, folder: str, *files: str) -> int:
                 print(f"{self.n / self.total:.0%} of {self.total / 1e6:.0f} MB", flush=True)
 
     try:
+        # With no network this fails at once, where a download would keep trying for half a minute.
+        get_hf_file_metadata(hf_hub_url(repository, files[0]), token=False)
         for name in files:
             hf_hub_download(repository, name, local_dir=folder, token=False, tqdm_class=Progress)
     except Exception as error:

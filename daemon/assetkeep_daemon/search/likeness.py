@@ -7,7 +7,7 @@ from assetkeep_daemon.render.looks import likeness
 from assetkeep_daemon.search.lexicon import Lexicon
 from assetkeep_daemon.search.mirror import FAMILY, FILE_TYPES, Mirror
 from assetkeep_daemon.search.neighbours import CLOSE, Neighbours, plainest
-from assetkeep_daemon.search.postings import Array, as_array, as_bitmap, page_of
+from assetkeep_daemon.search.postings import Array, as_array, as_bitmap, page_of, union
 
 _SHORTLIST = 2000
 _UNLIKE_LOOKS = 0.5
@@ -19,7 +19,7 @@ def copies_of(mirror: Mirror, one: int) -> BitMap:
     """Files with the same bytes as it, or as one of its variants."""
     digests = mirror.columns["digest"]
     wanted = {digests.item(member) for member in mirror.variants.groups_of([one])[0]} - {0}
-    return BitMap().union(BitMap(), *(as_bitmap(np.flatnonzero(digests == digest)) for digest in wanted))
+    return union([as_bitmap(np.flatnonzero(digests == digest)) for digest in wanted])
 
 
 def alike(mirror: Mirror, lexicon: Lexicon | None, one: int, within: BitMap) -> dict[int, float]:

@@ -169,9 +169,12 @@ class Mirror:
         ids, members = np.array(found.ids, np.intp), BitMap(found.ids)
         before = FAMILY[self.columns["file_type"][ids]]
         types, either = list(found.file_types), np.array(found.either_image, bool)
-        for row in [row for row, file_type in enumerate(types) if not file_type]:
-            types[row] = self._format(self.names.suffix.item(ids[row]))[1].file_type
-            either[row] = types[row] == "texture"
+        unread = [row for row, file_type in enumerate(types) if not file_type]
+        for suffix, some in grouped(self.names.suffix[ids[unread]].tolist(), unread).items():
+            default = self._format(suffix)[1].file_type
+            either[some] = default == "texture"
+            for row in some:
+                types[row] = default
         self._set_types(members, grouped(types, found.ids))
         self.either_image = (self.either_image - members) | as_bitmap(ids[either])
         self.animated = (self.animated - members) | as_bitmap(ids[np.array(found.animated, bool)])

@@ -1,7 +1,8 @@
 """Answering one search."""
 
 from collections.abc import Iterable
-from operator import itemgetter
+from functools import reduce
+from operator import and_, itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -164,10 +165,10 @@ class Searching:
 
     def _named(self, names: TextField) -> list[int]:
         """The bundles or projects with every needed word in their names, the shortest names first."""
-        sets = [names.postings.any_of(term.spellings) for term in self._needed or self._kinds]
-        if not sets or not all(sets):
+        terms = self._needed or self._kinds
+        if not terms or any(names.postings.keys().isdisjoint(term.spellings) for term in terms):
             return []
-        ids = as_array(BitMap.intersection(sets[0], *sets))
+        ids = as_array(reduce(and_, [names.postings.any_of(term.spellings) for term in terms]))
         found: list[int] = ids[page_of(names.texts.lengths(names.column[ids]), 0, NAMED_CONTAINERS)].tolist()
         return found
 
