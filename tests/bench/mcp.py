@@ -52,7 +52,7 @@ def _trivial_call(address):
                 mine / stock,
                 "× the stock server's time",
                 at_most=0.5,
-                beside=f"{mine:.2f} ms; the SDK on uvicorn {stock:.2f} ms, or {threaded:.2f} ms with a thread",
+                beside=f"{mine:.2f} ms; stock {stock:.2f} ms, or {threaded:.2f} ms for a blocking tool",
             )
 
 

@@ -122,7 +122,7 @@ def _models(status: Status) -> Iterator[Finding]:
 def _library(status: Status) -> Iterator[Finding]:
     health = ask(CheckHealth)
     for program, purpose in health.missing_tools.items():
-        yield Finding("outside tools", "note", f"Install {program} for this: {purpose}")
+        yield Finding("outside tools", "note", f"Install {program} for {purpose}.")
     if not health.missing_tools:
         yield Finding("outside tools", "ok", "All were found.")
     problems = dict.fromkeys([*health.problems, *status.problems])

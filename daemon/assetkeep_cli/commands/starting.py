@@ -16,6 +16,11 @@ from assetkeep_shared.ai_clients.known import CLIENTS
 from assetkeep_shared.operations.running import GetStatus, SetSetting, Status
 from assetkeep_shared.paths import Home
 
+_DOWNLOAD_NOTICE = (
+    "Downloading the model for search by meaning from Hugging Face, this once (about 23 MB); "
+    "search works meanwhile."
+)
+
 
 @click.command()
 @click.argument("folders", metavar="[FOLDER]...", type=AbsolutePath(exists=True), nargs=-1)
@@ -35,6 +40,8 @@ def start(folders: tuple[str, ...], mcp: bool, port: int | None, no_tray: bool, 
     if mcp:
         ask(SetSetting, key="mcp.enabled", value=True)
     no_icon = None if no_tray else desktop.start_tray(home)
+    if ask(GetStatus).semantic.state == "downloading":
+        say(_DOWNLOAD_NOTICE, aside=as_json)
     import_each(folders, into=None, quietly=as_json)
     now = ask(GetStatus)
     if as_json:
@@ -63,10 +70,6 @@ def daemon() -> None:
 
 
 def _print_next_steps(now: Status, no_icon: str | None) -> None:
-    if now.semantic.state == "downloading":
-        say()
-        say("The model for search by meaning (about 23 MB) is being downloaded from Hugging Face, this once.")
-        say("Search works meanwhile. `assetkeep config set search.semantic false` does without it.")
     if no_icon:
         say()
         say(no_icon)

@@ -79,11 +79,11 @@ class Upstream:
         # The daemon is asked every time, so that the token never goes to another program on its port.
         try:
             server = self._daemon.call(GetStatus()).mcp
-        except AssetkeepError as error:
+            self._mine.token = read_token(self._daemon.home)
+        except (AssetkeepError, OSError) as error:
             raise Unreachable(str(error)) from None
         if server.state != "running":
             raise Unreachable(server.error or _OFF)
-        self._mine.token = read_token(self._daemon.home)
         connection = self._mine.connection = http.client.HTTPConnection(urlsplit(str(server.url)).netloc)
         return connection
 
