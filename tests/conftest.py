@@ -20,7 +20,13 @@ def private_user(tmp_path_factory):
     folder = tmp_path_factory.mktemp("user")
     with pytest.MonkeyPatch.context() as patch:
         for name in list(os.environ):
-            if name.startswith(("XDG_", "DBUS_")) or name in ("DISPLAY", "WAYLAND_DISPLAY", "CODEX_HOME"):
+            if name.startswith(("XDG_", "DBUS_")) or name in (
+                "DISPLAY",
+                "WAYLAND_DISPLAY",
+                "CODEX_HOME",
+                "CLAUDE_CONFIG_DIR",
+                "GEMINI_CLI_HOME",
+            ):
                 patch.delenv(name)
         for name in ("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA"):
             patch.setenv(name, str(folder))

@@ -23,6 +23,14 @@ SUBSCRIBE = b"subscribe"
 Role = Literal["command line", "tray", "popup", "window", "stdio"]
 
 
+def hung_up(line: Any) -> bool:
+    """For when the other side is not due to speak, so that anything to read is the end of the stream."""
+    try:
+        return bool(line.poll())
+    except OSError:
+        return True
+
+
 class Client:
     """Connects on first use, and again after the daemon restarts. Calls from several threads take turns."""
 
@@ -35,7 +43,7 @@ class Client:
     def call(self, request: Operation[Result]) -> Result:
         with self._turn:
             try:
-                if self._line is not None and self._hung_up():
+                if self._line is not None and hung_up(self._line):
                     self.close()
                 self._line = self._line or self._connect()
                 self._line.send_bytes(request.operation_name().encode())
@@ -73,13 +81,6 @@ class Client:
 
     def __exit__(self, *_: object) -> None:
         self.close()
-
-    def _hung_up(self) -> bool:
-        # The daemon never speaks first, so anything to read between calls is the end of the stream.
-        try:
-            return bool(self._line.poll())
-        except OSError:
-            return True
 
     def _connect(self) -> Any:
         published = json.loads(self.home.address_file.read_bytes())

@@ -30,6 +30,11 @@ class Home:
         )
 
     @property
+    def chosen_folder(self) -> Path | None:
+        """The `ASSETKEEP_HOME` that leads here, if this is not the default library."""
+        return self.config if self == Home.under(self.config) else None
+
+    @property
     def folders(self) -> tuple[Path, ...]:
         return self.config, self.data, self.cache, self.logs
 

@@ -2,8 +2,10 @@
 
 import re
 
-# Bidirectional overrides are included: they can make a name read as another one.
-_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+# Bidirectional overrides can make a name read as another one, and invisible tags can hide text in it.
+_CONTROL = re.compile(
+    "[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\U000e0000-\U000e007f]"
+)
 
 
 def plain(text: str, limit: int = 500) -> str:

@@ -86,6 +86,9 @@ class Reader(Protocol):
     def preview(self, source: Source) -> "Image | None":
         """A picture of any size and mode, or None where this file holds nothing to show."""
 
+    def references(self, data: bytes) -> list[Reference]:
+        """In file order and with repeats, so that those of a rewritten copy pair up with the original's."""
+
     def rewrite(self, data: bytes, changes: Mapping[Reference, Reference]) -> bytes:
         """The same file with these references changed, and all else as it was."""
 

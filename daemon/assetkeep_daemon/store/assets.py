@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from assetkeep_daemon.store.database import IDS, Queries, listed
 from assetkeep_daemon.store.store import Transaction
+from assetkeep_shared.operations.shapes import Ecosystem
 
 
 class AssetRow(NamedTuple):
@@ -16,7 +17,7 @@ class AssetRow(NamedTuple):
     missing: bool
     offline: bool
     package: str | None
-    ecosystem: str
+    ecosystem: Ecosystem
     bundle_id: int | None
     category_id: int | None
     notes: str
@@ -36,6 +37,17 @@ def by_id(queries: Queries, ids: Iterable[int]) -> dict[int, AssetRow]:
         listed(ids),
     )
     return {row[0]: AssetRow(*row) for row in json.loads(rows)}
+
+
+def names(queries: Queries, ids: Iterable[int]) -> dict[int, str]:
+    sql = f"SELECT json_group_array(json_array(id, name)) FROM assets WHERE id IN {IDS}"
+    return dict(json.loads(queries.value(sql, listed(ids))))
+
+
+def licence_overrides(queries: Queries, ids: Iterable[int]) -> dict[int, str]:
+    return dict(
+        queries.rows(f"SELECT id, license FROM assets WHERE id IN {IDS} AND license NOT NULL", listed(ids))
+    )
 
 
 def unknown(queries: Queries, ids: Iterable[int]) -> list[int]:

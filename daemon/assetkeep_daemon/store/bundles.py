@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from assetkeep_daemon.store.database import IDS, Queries, listed
-from assetkeep_daemon.store.folders import Folder
 from assetkeep_daemon.store.store import Transaction
 
 
@@ -100,17 +99,6 @@ def move(transaction: Transaction, bundle_id: int, parent_id: int | None) -> int
 
 def remove(transaction: Transaction, ids: Iterable[int]) -> int:
     return transaction.run(f"UPDATE bundles SET removed = 1 WHERE id IN {IDS}", listed(ids))
-
-
-def follow_folder(
-    transaction: Transaction, folder: Folder, name: str, was_under: int | None, now_under: int | None
-) -> None:
-    """A folder is about to move. Its bundle follows, except in what the user has changed."""
-    if bundle := next(iter(ancestry(transaction, folder.bundle_id)), None):
-        if bundle.name == folder.name:
-            rename(transaction, bundle.id, name)
-        if now_under and bundle.parent_id == was_under and can_move(transaction, bundle.id, now_under):
-            move(transaction, bundle.id, now_under)
 
 
 def revive(transaction: Transaction, bundle_id: int | None) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from assetkeep_daemon.store import bundles
 from assetkeep_daemon.store.database import IDS, Queries, listed
 from assetkeep_daemon.store.store import Transaction
 
@@ -78,6 +79,29 @@ def beneath(queries: Queries, path: str) -> list[Folder]:
 
 def children(queries: Queries, folder_id: int) -> list[Folder]:
     return _select(queries, "folders.parent_id = ?", folder_id)
+
+
+def in_use(queries: Queries, places: Iterable[tuple[str, bool]]) -> list[Folder]:
+    """The folders at these paths and, where the flag is set, all beneath them."""
+    used = _IN_USE.format("folders")
+    places = list(places)
+    found = _select(
+        queries, f"folders.path IN {IDS} AND {used}", listed(path for path, deep in places if not deep)
+    )
+    return found + [
+        folder for path, deep in places if deep for folder in _select(queries, f"{BENEATH} AND {used}", path)
+    ]
+
+
+def of_bundles(queries: Queries, bundle_ids: Iterable[int]) -> list[str]:
+    return queries.column(f"SELECT path FROM folders WHERE bundle_id IN {IDS}", listed(bundle_ids))
+
+
+def paths_in_use(queries: Queries) -> list[str]:
+    return queries.column(
+        f"""SELECT path FROM folders
+        WHERE package_id IS NULL AND NOT offline AND NOT missing AND {_IN_USE.format("folders")}"""
+    )
 
 
 def lost(queries: Queries) -> list[Folder]:
@@ -158,6 +182,18 @@ def move(transaction: Transaction, folder: Folder, path: str, parent: Folder | N
     )
     update(transaction, folder, path=path, parent_id=parent and parent.id)
     derive_packs(transaction, folder)
+
+
+def relocate(transaction: Transaction, folder: Folder, path: str, parent: Folder | None) -> None:
+    """Moves a folder, and lets its bundle follow except in what the user has changed."""
+    was_under = by_id(transaction, folder.parent_id)
+    for bundle in bundles.ancestry(transaction, folder.bundle_id)[:1]:
+        if bundle.name == folder.name:
+            bundles.rename(transaction, bundle.id, path.rpartition("/")[2] or path)
+        in_place = bundle.parent_id == (was_under and was_under.bundle_id)
+        if parent and in_place and bundles.can_move(transaction, bundle.id, parent.bundle_id):
+            bundles.move(transaction, bundle.id, parent.bundle_id)
+    move(transaction, folder, path, parent)
 
 
 def set_offline(transaction: Transaction, path: str, offline: bool) -> None:

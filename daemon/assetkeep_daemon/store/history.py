@@ -52,6 +52,10 @@ def recording(transaction: Transaction) -> Iterator[Recording]:
     _note_changes(transaction, recorded.changeset)
 
 
+def label(summary: str, by_assistant: bool) -> str:
+    return f"MCP: {summary}" if by_assistant else summary
+
+
 def add(transaction: Transaction, label: str, by_assistant: bool, changeset: bytes) -> int:
     """As in any editor, a new entry ends the chance to redo."""
     transaction.run("DELETE FROM history WHERE undone")

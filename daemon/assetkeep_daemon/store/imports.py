@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from assetkeep_daemon.store.database import IDS, Queries, listed
-from assetkeep_daemon.store.folders import BENEATH
+from assetkeep_daemon.store.folders import BENEATH, Folder
 from assetkeep_daemon.store.store import Transaction
 from assetkeep_shared.operations.importing import ImportStatus
 
@@ -122,7 +122,9 @@ def drop_missing(transaction: Transaction, import_id: int, path: str) -> int:
     return transaction.run(f"UPDATE assets SET removed = 1 WHERE id IN {IDS}", listed(dropped))
 
 
-def file_loose_assets(transaction: Transaction, folder_id: int, bundle_id: int) -> None:
+def file_loose_assets(transaction: Transaction, folder: Folder) -> None:
     transaction.run(
-        "UPDATE assets SET bundle_id = ? WHERE folder_id = ? AND bundle_id IS NULL", bundle_id, folder_id
+        "UPDATE assets SET bundle_id = ? WHERE folder_id = ? AND bundle_id IS NULL",
+        folder.bundle_id,
+        folder.id,
     )

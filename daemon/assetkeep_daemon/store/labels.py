@@ -53,6 +53,10 @@ def category_named(queries: Queries, name: str) -> int | None:
     return found
 
 
+def category_asset_count(queries: Queries, category_id: int) -> int:
+    return int(queries.value("SELECT count(*) FROM live_assets WHERE category_id = ?", category_id))
+
+
 def category_bundle_counts(queries: Queries) -> dict[int, int]:
     return dict(
         queries.rows(

@@ -111,16 +111,18 @@ def mark_missing(transaction: Transaction, records: Sequence[Record]) -> None:
         transaction.changes.revised.add(record.path)
 
 
-def drop_if_unused(transaction: Transaction, record: Record) -> None:
-    """For an editor's temporary file, which was seen before it took the real one's place."""
-    if transaction.run(
-        """UPDATE assets SET removed = 1 WHERE id = ?1 AND notes = '' AND category_id IS NULL AND license IS NULL
-        AND bundle_id IS (SELECT bundle_id FROM folders WHERE folders.id = folder_id)
-        AND NOT EXISTS (SELECT 1 FROM asset_tags WHERE asset_id = ?1)
-        AND NOT EXISTS (SELECT 1 FROM project_assets WHERE asset_id = ?1)""",
-        record.id,
-    ):
-        transaction.changes.files.add(record.id)
+def drop_temporary(transaction: Transaction, folder: Folder, saved: Entry) -> None:
+    """Hides an editor's temporary file that was seen before it took the real one's place."""
+    dropped = transaction.column(
+        """UPDATE assets SET removed = 1 WHERE missing AND size = ? AND mtime_ns = ? AND inode = ? AND inode
+        AND folder_id = ? AND bundle_id IS ? AND notes = '' AND category_id IS NULL AND license IS NULL
+        AND NOT EXISTS (SELECT 1 FROM asset_tags WHERE asset_id = id)
+        AND NOT EXISTS (SELECT 1 FROM project_assets WHERE asset_id = id) RETURNING id""",
+        *saved[1:],
+        folder.id,
+        folder.bundle_id,
+    )
+    transaction.changes.files.update(dropped)
 
 
 def set_opened(transaction: Transaction, folder_id: int, name: str, opened: bool) -> None:

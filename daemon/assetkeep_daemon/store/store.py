@@ -28,6 +28,8 @@ class Store:
         self.library.attach("cache", self.readings)
         self.listeners: list[Callable[[Changes], None]] = []
         """Called after each commit that changed something, in order, before the next write starts."""
+        self.commits = 0
+        """How many there have been since the start."""
         self.still = threading.RLock()
         """Held by every write until its listeners return. Hold it to see database and mirrors agree."""
 
@@ -47,6 +49,10 @@ class Store:
             return "{}-{}-{}".format(
                 *queries.row("SELECT uuid, library.revision, readings.revision FROM library, readings")
             )
+
+    def library_revision(self) -> int:
+        with self.reading() as queries:
+            return int(queries.value("SELECT revision FROM library"))
 
     def discard_readings(self) -> None:
         with self.still:
@@ -69,5 +75,6 @@ class Store:
                     # Random steps, so that a restored or rebuilt file never repeats an earlier revision.
                     queries.run(f"UPDATE {counter} SET revision = revision + 1 + (random() & 0xFFFFF)")
             if transaction.changes:
+                self.commits += 1
                 for listener in self.listeners:
                     listener(transaction.changes)

@@ -1,0 +1,206 @@
+"""The reading that is still to do, and the threads that feed it to the workers.
+
+The queue is not stored: what is unfinished shows in the database, so it is found again at each start.
+"""
+
+import logging
+import threading
+import zlib
+from collections.abc import Callable, Iterable
+
+from pyroaring import BitMap
+
+from assetkeep_daemon.formats.pack_marks import is_licence_source
+from assetkeep_daemon.formats.registry import BY_EXTENSION
+from assetkeep_daemon.ingest.pool import CORES, Stopped
+from assetkeep_daemon.ingest.reader import Reader
+from assetkeep_daemon.store import folders, readings
+from assetkeep_daemon.store.changes import Changes
+from assetkeep_daemon.store.store import Store
+
+log = logging.getLogger(__name__)
+
+_READ_AT_ONCE, _DRAWN_AT_ONCE, _WANTED_AT_ONCE, _WANTED_KEPT = 250, 24, 4, 1000
+_SECONDS_BETWEEN_TRIES = 30
+_READERS = zlib.crc32(repr({name: known.version for name, known in BY_EXTENSION.items()}).encode())
+
+Job = tuple[Callable[[], None], int]
+"""Some work, and how many files it stands for."""
+
+
+class Backlog:
+    """In order: previews that someone is looking at, facts and references, then the other previews."""
+
+    def __init__(
+        self,
+        store: Store,
+        reader: Reader,
+        on_progress: Callable[[], None],
+        on_error: Callable[[Exception], object],
+    ) -> None:
+        self._store, self._reader = store, reader
+        self._on_progress, self._on_error = on_progress, on_error
+        self._wanted: list[int] = []
+        self._unread, self._undrawn = BitMap(), BitMap()
+        self._folders: set[int] = set()
+        self._revised: set[str] = set()
+        self._search_due = True
+        self._in_hand = 0
+        self._held = False
+        self._closed = False
+        self._changed = threading.Condition()
+        self._threads = [
+            threading.Thread(target=self._work, name="reading", daemon=True) for _ in range(CORES)
+        ]
+        store.listeners.append(self._follow)
+
+    def start(self) -> None:
+        for thread in self._threads:
+            thread.start()
+
+    @property
+    def pending(self) -> int:
+        with self._changed:
+            loose_ends = bool(self._search_due or self._folders or self._revised or self._wanted)
+            return self.unfinished_files + loose_ends
+
+    @property
+    def unfinished_files(self) -> int:
+        return len(self._unread) + len(self._undrawn) + self._in_hand
+
+    def hurry(self, ids: list[int]) -> None:
+        with self._changed:
+            self._wanted = list(dict.fromkeys(ids + self._wanted))[:_WANTED_KEPT]
+            self._changed.notify_all()
+
+    def hold(self, held: bool) -> None:
+        """While an import walks, names come first."""
+        with self._changed:
+            self._held = held
+            self._changed.notify_all()
+
+    def search_again(self) -> None:
+        with self._changed:
+            self._search_due = True
+            self._changed.notify_all()
+
+    def close(self) -> None:
+        with self._changed:
+            self._closed = True
+            self._changed.notify_all()
+        self._reader.pool.close()
+        for thread in filter(threading.Thread.is_alive, self._threads):
+            thread.join()
+
+    def _follow(self, changes: Changes) -> None:
+        if not (changes.added or changes.files or changes.folders or changes.revised):
+            return
+        if changes.files or changes.revised or not changes.added:
+            self._reader.licences.forget()
+        with self._changed:
+            for added in changes.added:
+                self._unread.add_range(added.start, added.stop)
+            self._unread.update(changes.files)
+            self._folders |= changes.folders
+            self._revised |= changes.revised
+            self._changed.notify_all()
+
+    def _work(self) -> None:
+        while job := self._next_job():
+            action, size = job
+            try:
+                action()
+            except Stopped:
+                return
+            except Exception as error:
+                log.exception("Background reading failed")
+                self._on_error(error)
+            with self._changed:
+                self._in_hand -= size
+                if self._store.readings.write_problem:
+                    self._give_up_for_now()
+            self._on_progress()
+
+    def _give_up_for_now(self) -> None:
+        """On a full disk, all that is read would be thrown away."""
+        if self._unread or self._undrawn or not self._in_hand:
+            self._unread, self._undrawn = BitMap(), BitMap()
+            retry = threading.Timer(_SECONDS_BETWEEN_TRIES, self.search_again)
+            retry.daemon = True
+            retry.start()
+
+    def _next_job(self) -> Job | None:
+        with self._changed:
+            while not self._closed:
+                if job := self._choose():
+                    self._in_hand += job[1]
+                    return job
+                self._changed.wait()
+            return None
+
+    def _choose(self) -> Job | None:
+        if self._wanted:
+            wanted, self._wanted = self._wanted[:_WANTED_AT_ONCE], self._wanted[_WANTED_AT_ONCE:]
+            return lambda: self._draw(wanted), len(wanted)
+        if self._held:
+            return None
+        if self._search_due:
+            self._search_due = False
+            return self._find_unfinished, 1
+        if self._folders:
+            changed, self._folders = self._folders, set()
+            return lambda: self._revisit(changed), 1
+        if self._unread:
+            unread = _take(self._unread, min(_READ_AT_ONCE, 1 + len(self._unread) // CORES))
+            return lambda: self._queue(undrawn=self._reader.read(unread)), len(unread)
+        if self._revised:
+            revised, self._revised = self._revised, set()
+            return lambda: self._spread(revised), 1
+        if self._undrawn:
+            undrawn = _take(self._undrawn, min(_DRAWN_AT_ONCE, 1 + len(self._undrawn) // CORES))
+            return lambda: self._draw(undrawn), len(undrawn)
+        return None
+
+    def _draw(self, ids: list[int]) -> None:
+        self._reader.draw(ids)
+
+    def _queue(self, unread: Iterable[int] = (), undrawn: Iterable[int] = ()) -> None:
+        with self._changed:
+            self._unread.update(unread)
+            self._undrawn.update(undrawn)
+            self._changed.notify_all()
+
+    def _find_unfinished(self) -> None:
+        with self._store.reading() as queries:
+            self._queue(unread=readings.unfinished(queries, _READERS))
+        with self._store.writing_readings() as transaction:
+            readings.set_readers(transaction, _READERS)
+
+    def _revisit(self, folder_ids: set[int]) -> None:
+        """A folder that is back, or has moved, may hold unread files or lie under another licence."""
+        with self._store.reading() as queries:
+            self._queue(unread=folders.asset_ids(queries, folder_ids))
+
+    def _spread(self, paths: set[str]) -> None:
+        """A changed file may change the licence of all around it, and the previews of all that use it."""
+        licensed = {
+            folder for folder, _, name in (path.rpartition("/") for path in paths) if is_licence_source(name)
+        }
+        with self._store.reading() as queries:
+            relicensed = [found for folder in licensed for found in readings.ids_beneath(queries, folder)]
+        users: set[int] = set()
+        waiting = [file for path in paths if (file := self._reader.files.at(path))]
+        while waiting and not self._closed:
+            found = [user for user in self._reader.graph.used_by(waiting.pop()) if user.id not in users]
+            users.update(user.id for user in found)
+            waiting += found
+        with self._store.writing_readings() as transaction:
+            readings.forget_licences(transaction, relicensed)
+            readings.forget_previews(transaction, users)
+        self._queue(unread=relicensed, undrawn=users)
+
+
+def _take(ids: BitMap, count: int) -> list[int]:
+    taken = ids[:count]
+    ids -= taken
+    return list(taken)

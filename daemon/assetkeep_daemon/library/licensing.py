@@ -1,0 +1,25 @@
+"""The licence in force for an asset: the user's word, or else what it inherits."""
+
+from collections.abc import Sequence
+
+from assetkeep_daemon.formats.files import LibraryFile
+from assetkeep_daemon.library.context import Context
+from assetkeep_daemon.licences.credits import overridden
+from assetkeep_daemon.licences.licence import Licence
+from assetkeep_daemon.sources.naming import shown_path
+from assetkeep_daemon.store import assets
+
+
+def licensed(context: Context, ids: Sequence[int]) -> list[tuple[LibraryFile, Licence]]:
+    files = context.reader.files.by_id(ids)
+    with context.store.reading() as queries:
+        overrides = assets.licence_overrides(queries, ids)
+    inherited = ((file, context.reader.licences.of(file)) for one in ids if (file := files.get(one)))
+    return [
+        (file, overridden(licence, overrides[file.id]) if file.id in overrides else licence)
+        for file, licence in inherited
+    ]
+
+
+def source_of(licence: Licence) -> str | None:
+    return shown_path(licence.source) if licence.source else None
