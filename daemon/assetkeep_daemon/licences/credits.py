@@ -9,6 +9,7 @@ from functools import lru_cache
 from assetkeep_daemon.formats.files import LibraryFile
 from assetkeep_daemon.licences import known
 from assetkeep_daemon.licences.licence import UNKNOWN, Credit, Licence
+from assetkeep_daemon.licences.subjects import folder_title
 from assetkeep_daemon.sources.naming import shown_path
 from assetkeep_shared.errors import AssetkeepError
 from assetkeep_shared.text import counted, plain
@@ -51,7 +52,7 @@ def overridden(licence: Licence, user_value: str) -> Licence:
 
 def _title(folder: str) -> str:
     names = [name for name in folder.split("/") if name.lower() not in _PLAIN_FOLDERS]
-    return names[-1].removesuffix(".zip") if names else ""
+    return folder_title(names[-1]) if names else ""
 
 
 def _gathered(items: Iterable[tuple[LibraryFile, Licence]]) -> tuple[list[tuple[str, Credit]], int]:
@@ -74,10 +75,9 @@ def _gathered(items: Iterable[tuple[LibraryFile, Licence]]) -> tuple[list[tuple[
 
 
 def _wording(title: str, credit: Credit) -> str:
-    title = re.sub(r"[`*]", "", title)
+    title = plain(re.sub(r"[`*]", "", title), MAX_CREDIT_LENGTH)
     unnamed = [name for name in credit.authors if name not in title or not credit.work]
     fullest = [name for name in unnamed if not any(name in other and name != other for other in unnamed)]
-    title = plain(title, MAX_CREDIT_LENGTH)
     return f"{title} by {plain(', '.join(fullest), MAX_CREDIT_LENGTH)}" if fullest else title
 
 

@@ -109,7 +109,7 @@ class Licences:
             above, _, name = folder.rpartition("/")
             is_outermost = not packs or len(folder) <= len(packs[-1])
             chain = _Chain() if is_outermost else self._chain(above, packs, chains)
-            if chain.stems and chain.names(key := subjects.key_of(name.removesuffix(".zip"))):
+            if chain.stems and chain.names(key := subjects.key_of(subjects.folder_title(name))):
                 chain = _Chain([_Level(terms, (key, *between)) for terms, between in chain.levels])
             if everything := list(self._said_in(folder, folder in packs)):
                 chain = _Chain([_Level(FolderTerms(everything), ()), *chain.levels])

@@ -59,9 +59,8 @@ def _terms(passage: Passage, named: Sequence[known.Named], everywhere: Sequence[
     context = here if passage.is_record or passage.listed else (*here, *everywhere)
     exact = (next((other for other in context if known.refines(other, one)), one) for one in here)
     terms = tuple(dict.fromkeys(exact))
-    if passage.is_record and (
-        _is_restricted(passage.text, terms) or (not terms and LICENCE_FIELD.search(passage.text))
-    ):
+    is_unrecognised = not terms and LICENCE_FIELD.search(passage.text)
+    if passage.is_record and (is_unrecognised or _is_restricted(passage.text, terms)):
         return (*terms, known.CUSTOM)
     return terms[:1] if _CHOICE.search(passage.text) else terms
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import get_args
 
 from assetkeep_daemon.formats.registry import BY_EXTENSION, format_of
+from assetkeep_daemon.sources.packages import is_package
 from assetkeep_shared.operations.shapes import FileType
 
 ADDRESS = re.compile(r"\(?(?:https?://|www\.|\b[\w-]{1,60}+\.(?:com|org|net|io|nl)\b)[^\s)]*+\)?")
@@ -58,6 +59,10 @@ def telling_words(text: str) -> list[str]:
 def key_of(name: str) -> str:
     """The same for `Glass Breaking` and `glass_breaking`."""
     return _NOT_A_LETTER.sub("", unicodedata.normalize("NFC", name).casefold())
+
+
+def folder_title(name: str) -> str:
+    return name.rpartition(".")[0].removesuffix(".tar") if is_package(name) else name
 
 
 def file_key(name: str) -> str:

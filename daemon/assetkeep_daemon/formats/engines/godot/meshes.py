@@ -100,10 +100,11 @@ class Meshes:
 
     def of_grid(self, grid: Loaded) -> Iterator[tuple[list[Mesh], Array]]:
         library = grid.child("mesh_library")
+        if library is None:
+            return
         cells = np.array(grid.get("data", {}).get("cells", []), "<i4").view("<i2").reshape(-1, 6)
         centre = np.array([grid.get(f"cell_center_{axis}", True) / 2 for axis in "xyz"])
-        for *place, _, item, flags in cells.tolist() if library else ():
-            assert library
+        for *place, _, item, flags in cells.tolist():
             offset = translation((place + centre) * grid.get("cell_size", (2, 2, 2)))
             own = matrix_of(library.get(f"item/{item}/mesh_transform"))
             yield (

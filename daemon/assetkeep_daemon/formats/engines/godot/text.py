@@ -5,7 +5,6 @@ import re
 from array import array
 from collections.abc import Iterator
 from functools import partial
-from itertools import pairwise
 from typing import Any
 
 from assetkeep_daemon.formats.base import Reference
@@ -138,11 +137,11 @@ def parse(text: str) -> Document:
         uid=_external(header).uid,
     )
     externals: dict[str, Reference] = {}
-    for heading, following in pairwise([*headings, None]):
-        assert heading
+    ends = [*(heading.start() for heading in headings[1:]), len(text)]
+    for heading, end in zip(headings, ends, strict=True):
         named = _attributes(heading)
         start = text.find("\n", heading.end()) + 1 or len(text)
-        read = _Values(text, start, following.start() if following else len(text), externals).properties
+        read = _Values(text, start, end, externals).properties
         match heading["kind"]:
             case "ext_resource":
                 externals[named.get("id", "")] = _external(named)

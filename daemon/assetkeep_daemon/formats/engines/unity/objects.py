@@ -5,7 +5,6 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
-from itertools import pairwise
 from typing import Any
 
 _HEADING = re.compile(r"\n--- !u!(\d+) &(-?\d+)[^\n]*")
@@ -80,9 +79,10 @@ def _fields(text: str, start: int, end: int) -> dict[str, Any]:
 
 
 def yaml_objects(text: str) -> Iterator[UnityObject]:
-    for heading, following in pairwise([*_HEADING.finditer(text), None]):
-        assert heading
-        span = heading.end(), following.start() if following else len(text)
+    headings = list(_HEADING.finditer(text))
+    ends = [*(heading.start() for heading in headings), len(text)][1:]
+    for heading, end in zip(headings, ends, strict=True):
+        span = heading.end(), end
         name = _PLAIN_NAME.search(text, *span)
         read = partial(_fields, text, *span)
         yield UnityObject(int(heading[1]), int(heading[2]), read, name[1].strip() if name else "")
