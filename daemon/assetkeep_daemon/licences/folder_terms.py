@@ -15,7 +15,9 @@ class Said(NamedTuple):
 
     def credit(self, authors: Sequence[str] = (), certain: bool = True) -> Credit:
         own = self.statement
-        everyone = own.authors if own.work and own.authors else tuple(dict.fromkeys([*own.authors, *authors]))
+        # The pack's authors may not have made a work that it includes, but a debt must go to someone.
+        stands_alone = own.work and (own.authors or not any(map(known.asks_credit, own.terms)))
+        everyone = own.authors if stands_alone else tuple(dict.fromkeys([*own.authors, *authors]))
         return Credit(self.source, own.terms, everyone[:MAX_AUTHORS], own.work, certain)
 
 

@@ -104,6 +104,8 @@ def _statement(passage: Passage, named: Sequence[known.Named], terms: tuple[str,
     work = passage.text if listed or paths or (kinds and is_particular) else ""
     if passage.is_record:
         work = re.sub(r"^\w+:\s*", "", work).partition("\n")[0]
+    elif named and (stop := work.find(". ", named[-1].end)) >= 0:
+        work = work[:stop]
     return Statement(terms, tuple(authors), kinds, " ".join(work.split()), paths, titles, listed)
 
 
