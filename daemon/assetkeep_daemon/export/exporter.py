@@ -8,15 +8,14 @@ from assetkeep_daemon.export.cargo import Cargo
 from assetkeep_daemon.export.engines.base import Project
 from assetkeep_daemon.export.engines.godot import PROJECT_FILE, GodotProject
 from assetkeep_daemon.export.layout import Layout
-from assetkeep_daemon.export.names import portable
+from assetkeep_daemon.export.names import place_of
 from assetkeep_daemon.export.plan import IDENTICAL, NAME_TAKEN, Options, Plan, Wish
 from assetkeep_daemon.export.planning import Planner
-from assetkeep_daemon.export.refusals import Refusals
 from assetkeep_daemon.export.site import Site
 from assetkeep_daemon.export.uids import UidIndexes
 from assetkeep_daemon.export.writing import IN_PLACE, WRITTEN, Writer
 from assetkeep_daemon.formats.registry import BY_EXTENSION
-from assetkeep_daemon.graph.dependencies import Graph
+from assetkeep_daemon.graph.dependencies import Survey
 from assetkeep_daemon.graph.sidecars import SIDECAR_ENDINGS
 from assetkeep_daemon.sources.naming import shown_path
 from assetkeep_shared.operations.exporting import ExportReport
@@ -28,38 +27,30 @@ _CODE = (
 )
 
 
-class Exporter:
-    def __init__(self, graph: Graph) -> None:
-        self._graph = graph
-        self._indexes = UidIndexes()
-
-    def plan(
-        self,
-        wishes: Sequence[Wish],
-        dest: str,
-        project: Project,
-        options: Options,
-        refusals: Refusals | None,
-        stop: threading.Event,
-    ) -> Plan:
-        plan, site, survey = Plan(dest), Site(dest, refusals), self._graph.survey()
-        wishes = list(_exportable(wishes, project, plan))
-        for root, group in _by_project(wishes, project).items():
-            folder = site.spelled("/".join([dest, *map(portable, root)]))
-            around = GodotProject(folder) if root else project
-            cargo = Cargo(survey, (wish.file for wish in group), around, options.with_dependencies)
-            layout = Layout(folder, site, around, cargo, self._indexes)
-            Planner(plan, layout, options.rename, stop).add(group)
-        if len(plan.assets) > 1:
-            order = {wish.file.id: position for position, wish in enumerate(wishes)}
-            plan.assets.sort(key=lambda placed: order[placed.file.id])
-        return plan
+def make_plan(
+    wishes: Sequence[Wish],
+    site: Site,
+    project: Project,
+    survey: Survey,
+    indexes: UidIndexes,
+    options: Options,
+    stop: threading.Event,
+) -> Plan:
+    plan = Plan(site.dest)
+    for root, group in _by_project(list(_exportable(wishes, project, plan))).items():
+        folder = site.spelled(place_of(site.dest, root))
+        around = GodotProject(folder) if root else project
+        cargo = Cargo(survey, (wish.file for wish in group), around, options.with_dependencies)
+        Planner(plan, Layout(folder, site, around, cargo, indexes), options.rename, stop).add(group)
+    order = {wish.file.id: position for position, wish in enumerate(wishes)}
+    plan.assets.sort(key=lambda placed: order[placed.file.id])
+    return plan
 
 
 def _exportable(wishes: Sequence[Wish], project: Project, plan: Plan) -> Iterator[Wish]:
     for wish in wishes:
         if wish.file.path.endswith(_NOT_ASSETS) and (why := _why_left_out(wish, project)):
-            plan.skipped["/".join([plan.dest, *map(portable, (*wish.folders, wish.file.name))])] = why
+            plan.skipped[place_of(plan.dest, (*wish.folders, wish.file.name))] = why
         else:
             yield wish
 
@@ -75,7 +66,7 @@ def _why_left_out(wish: Wish, project: Project) -> str:
     return ""
 
 
-def _by_project(wishes: Sequence[Wish], project: Project) -> dict[tuple[str, ...], list[Wish]]:
+def _by_project(wishes: Sequence[Wish]) -> dict[tuple[str, ...], list[Wish]]:
     """A Godot project that is exported whole keeps its own `res://`, and its own ids."""
     roots = {wish.folders for wish in wishes if wish.file.path.endswith(f"/{PROJECT_FILE}")}
     if not roots:

@@ -1,6 +1,7 @@
 """Names and paths for copies. A place is an absolute path in the destination, in library spelling."""
 
 import re
+from collections.abc import Iterable
 
 from assetkeep_daemon.sources.naming import disk_path
 
@@ -31,6 +32,10 @@ def portable(name: str) -> str:
 def split_name(name: str) -> tuple[str, str, str]:
     stem, dot, extension = name.rpartition(".")
     return (stem, dot, extension) if stem and len(extension) <= 16 else (name, "", "")
+
+
+def place_of(dest: str, names: Iterable[str]) -> str:
+    return "/".join([dest, *map(portable, names)])
 
 
 def folder_of(place: str) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from assetkeep_daemon.export.cargo import Cargo
-from assetkeep_daemon.export.names import folder_of, portable, route, split_name
+from assetkeep_daemon.export.names import folder_of, place_of, portable, route, split_name
 from assetkeep_daemon.export.site import Site
 from assetkeep_daemon.formats.files import LibraryFile
 from assetkeep_daemon.formats.registry import format_of
@@ -19,7 +19,7 @@ class Places:
 
     def folder(self, names: tuple[str, ...]) -> str:
         if names not in self._folders:
-            self._folders[names] = self._site.spelled("/".join([self._dest, *map(portable, names)]))
+            self._folders[names] = self._site.spelled(place_of(self._dest, names))
         return self._folders[names]
 
     def folder_for(self, dependency: LibraryFile, referrer: LibraryFile, place: str) -> str:

@@ -158,6 +158,8 @@ class Planner:
 
     def _mend(self, copy: Copy) -> None:
         links = self._cargo.links(copy.file)
+        if not links and (problem := self._cargo.survey.inspection(copy.file).problem):
+            self._plan.warnings.append(f"What {plain(copy.file.name)} needs is not known. {problem}")
         self._plan.missing += [
             described(found) for found, to in links.items() if not to and not found.optional
         ]

@@ -1,15 +1,11 @@
-"""The exports that are under way."""
+"""The exports that are under way, and what they have learned of their destinations."""
 
+from assetkeep_daemon.export.runs import Runs
+from assetkeep_daemon.export.uids import UidIndexes
 from assetkeep_daemon.library.events import Events
-from assetkeep_shared.operations.exporting import ExportReport
 
 
-class Exports:
+class Exports(Runs):
     def __init__(self, events: Events) -> None:
-        self._events = events
-
-    def running(self) -> list[ExportReport]:
-        return []
-
-    def close(self) -> None:
-        pass
+        super().__init__(events.state_changed)
+        self.uids = UidIndexes()

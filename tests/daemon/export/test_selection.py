@@ -15,6 +15,7 @@ from tests.harness.packages import zip_of
 KIT = {
     "gltf/barrel.glb": models.glb(),
     "fbx/barrel.fbx": models.fbx(),
+    "fbx(unity)/barrel.fbx": models.fbx(size=(2, 2, 2)),
     "obj/barrel.obj": models.obj("barrel.mtl"),
     "obj/barrel.mtl": models.mtl("../skin.png"),
     "skin.png": models.png(),
@@ -28,7 +29,7 @@ ALWAYS = {"skin.png", "levels/one.bin"}
     [
         ("plain", {}, {"gltf/barrel.glb"}),
         ("godot", {}, {"gltf/barrel.glb"}),
-        ("unity", {}, {"fbx/barrel.fbx"}),
+        ("unity", {}, {"fbx(unity)/barrel.fbx"}),
         ("unreal", {"formats": ["dae"]}, {"fbx/barrel.fbx"}),
         ("unity", {"formats": ["dae", ".OBJ", "glb"]}, {"obj/barrel.obj", "obj/barrel.mtl"}),
         ("plain", {"all_variants": True}, set(KIT)),
