@@ -75,10 +75,8 @@ class FolderTerms:
             return agreeing + [
                 said for said in of_kind if len(said.statement.kinds) <= min(plain) or said.statement.work
             ]
-        if agreeing:
-            of_kind = [
-                said for said in of_kind if said.statement.authors or _terms_of([said]) - _terms_of(agreeing)
-            ]
+        if _terms_of(agreeing) == _terms_of(of_kind):
+            of_kind = [Said(source, statement._replace(work="")) for source, statement in of_kind]
         return agreeing + of_kind + list(filter(_binds_art, self._general))
 
     def possibly(self, kind: str) -> list[Said]:

@@ -29,6 +29,7 @@ _OWN_TERMS = re.compile(
 _WHOLE = re.compile(r"(?:all|everything|this|these)\b", re.IGNORECASE)
 _AGREEMENT = re.compile(r"\beula\b|end.user licen[cs]e", re.IGNORECASE)
 _THIRD_PARTY = re.compile(r"(?:third|3rd)[ _-]?party", re.IGNORECASE)
+_SENTENCE_END = re.compile(r"\.\s")
 _FONTS = frozenset(["font"])
 
 
@@ -104,8 +105,8 @@ def _statement(passage: Passage, named: Sequence[known.Named], terms: tuple[str,
     work = passage.text if listed or paths or (kinds and is_particular) else ""
     if passage.is_record:
         work = re.sub(r"^\w+:\s*", "", work).partition("\n")[0]
-    elif named and (stop := work.find(". ", named[-1].end)) >= 0:
-        work = work[:stop]
+    elif named and (stop := _SENTENCE_END.search(work, named[-1].end)):
+        work = work[: stop.start()]
     return Statement(terms, tuple(authors), kinds, " ".join(work.split()), paths, titles, listed)
 
 
