@@ -22,7 +22,9 @@ def print_assets(assets: Sequence[Asset], offset: int, total: int) -> None:
 
 def print_count(shown: int, offset: int, total: int) -> None:
     everything = counted(total, "asset")
-    if shown in (0, total):
+    if not total:
+        say("No assets.")
+    elif shown in (0, total):
         say(f"{everything} in all.")
     else:
         more = f"; --offset {offset + shown} shows more" if offset + shown < total else ""

@@ -1,6 +1,7 @@
 """The kinds of argument that several commands take."""
 
 import os
+from functools import wraps
 from pathlib import Path
 from typing import Any
 
@@ -41,9 +42,16 @@ assets_argument = click.argument("asset_ids", metavar="ASSET...", type=ASSET, na
 
 
 def selection(command: Any) -> Any:
-    """Assets as arguments, and bundles as options."""
+    """Assets as arguments, and bundles as options. Something must be chosen."""
+
+    @wraps(command)
+    def checked(**given: Any) -> None:
+        if not any(given.get(name) for name in ("asset_ids", "bundle_ids", "whole_project")):
+            raise click.UsageError("Give the id of an asset, or --bundle")
+        command(**given)
+
     bundles = click.option("--bundle", "bundle_ids", type=BUNDLE, multiple=True, help="A bundle; repeatable.")
-    return click.argument("asset_ids", metavar="[ASSET]...", type=ASSET, nargs=-1)(bundles(command))
+    return click.argument("asset_ids", metavar="[ASSET]...", type=ASSET, nargs=-1)(bundles(checked))
 
 
 def paging(command: Any) -> Any:

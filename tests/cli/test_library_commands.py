@@ -18,6 +18,7 @@ def test_search_list_and_show(cli, serving, barrel, tmp_path):
     assert heading.index("NAME") == hit.index("barrel.obj") and count == "1 asset in all."
     assert [item["name"] for item in cli.json("list", "--extension", "mtl")["items"]] == ["barrel.mtl"]
     assert "--offset 2" in cli("list", "--limit", "2", "--bundle", f"assetkeep://bundle/{serving.bundle}")
+    assert "only 2 of" in cli.run("list", "--limit", "2", "--ids").err
 
     shown = cli("show", f"assetkeep://asset/{barrel}", "--preview", tmp_path / "barrel.png")
     assert "oak.png" in shown and str(serving.pack / "models" / "barrel.obj") in shown
@@ -84,10 +85,11 @@ def test_bundles_and_removal(cli, serving, barrel):
     assert cli.json("show", barrel)["bundle"]["id"] == cellar
 
 
-def test_projects(cli, barrel):
+def test_projects(cli, barrel, tmp_path):
     crypt = cli.json("project", "create", "Game")["link"]
     cli("project", "update", crypt, "--name", "Crypt", "--description", "Dark")
     cli("project", "add", crypt, barrel)
+    assert cli.json("export", "--project", crypt, "--to", tmp_path)["counts"]["written"] == 3
     assert "barrel.obj" in cli("project", "show", crypt) and "Dark" in cli("project", "list")
     assert cli("project", "credits", crypt).strip() == cli.json("project", "show", crypt)["credits"].strip()
     cli("project", "remove", crypt, barrel)

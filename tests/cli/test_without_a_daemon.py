@@ -32,6 +32,7 @@ def test_status_keeps_its_shape(cli):
         (["search", "--colour", "red"], "assetkeep search --help"),
         (["search", "--limit", "900"], "200"),
         (["export", "1"], "--to"),
+        (["remove"], "--bundle"),
         (["show", "assetkeep://bundle/1"], "no asset"),
         (["show", "twelve"], "twelve"),
         (["start", "no such folder"], "does not exist"),

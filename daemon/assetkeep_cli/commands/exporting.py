@@ -19,7 +19,7 @@ from assetkeep_shared.text import counted
 
 @click.command()
 @selection
-@click.option("--project", "project_id", type=PROJECT, help="All of a project.")
+@click.option("--project", "whole_project", type=PROJECT, help="All of a project.")
 @click.option("--to", "dest_dir", type=AbsolutePath(file_okay=False), required=True, help="Made if missing.")
 @click.option("--format", "formats", multiple=True, help="The extension preferred for bundles; repeatable.")
 @click.option("--all-variants", is_flag=True, help="Every format of each asset.")
@@ -27,13 +27,19 @@ from assetkeep_shared.text import counted
 @click.option("--rename", is_flag=True, help="Give an asset another name when a different file has its own.")
 @click.option("--dry-run", is_flag=True, help="Say what would happen, and write nothing.")
 @json_option
-def export(no_dependencies: bool, rename: bool, as_json: bool, **options: Any) -> None:
+def export(
+    whole_project: int | None, no_dependencies: bool, rename: bool, as_json: bool, **options: Any
+) -> None:
     """Copy assets into a game, with all that they need.
 
     Nothing is ever overwritten. Ctrl+C cancels, keeping the files that are whole.
     """
     wanted = request(
-        Export, with_dependencies=not no_dependencies, on_conflict="rename" if rename else "skip", **options
+        Export,
+        project_id=whole_project,
+        with_dependencies=not no_dependencies,
+        on_conflict="rename" if rename else "skip",
+        **options,
     )
     with interruption() as interrupted, ProgressBar() as bar:
         outcome = _begin(wanted, Path(options["dest_dir"]))

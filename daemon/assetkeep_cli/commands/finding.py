@@ -1,6 +1,7 @@
 """Searching, listing and looking."""
 
 import json
+from collections.abc import Sequence
 from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, Any, get_args
 
@@ -11,7 +12,7 @@ from assetkeep_cli.listings import place, print_assets, print_count
 from assetkeep_cli.output import Row, facts, json_option, print_json, say, table
 from assetkeep_cli.parameters import ASSET, BUNDLE, PROJECT, paging
 from assetkeep_shared.operations.finding import Filters, Hit, ListAssets, Search, SearchResult, Sort
-from assetkeep_shared.operations.shapes import Colour, Ecosystem, FileType, Named
+from assetkeep_shared.operations.shapes import Asset, Colour, Ecosystem, FileType, Named
 from assetkeep_shared.text import byte_size, counted
 
 if TYPE_CHECKING:
@@ -56,12 +57,17 @@ def filters(command: Any) -> Any:
 @ids_option
 @json_option
 def search(words: tuple[str, ...], ids: bool, as_json: bool, **options: Any) -> None:
-    """Find assets by name, folder, #tag, notes or meaning."""
+    """Find assets by name, folder, #tag, notes or meaning.
+
+    With --ids, hits by meaning are left out unless --mode asks for them, as nobody will look them over.
+    """
+    if ids and not options["similar_to"]:
+        options["mode"] = options["mode"] or "text"
     found = ask(Search, query=" ".join(words), **options)
     if as_json:
         print_json(found)
     elif ids:
-        table([hit.id] for hit in found.assets)
+        _print_ids(found.assets, found.offset, found.total_assets)
     else:
         _print_hits(found)
 
@@ -79,7 +85,7 @@ def list_assets(ids: bool, as_json: bool, **options: Any) -> None:
     if as_json:
         print_json(page)
     elif ids:
-        table([asset.id] for asset in page.items)
+        _print_ids(page.items, page.offset, page.total)
     else:
         print_assets(page.items, page.offset, page.total)
         _print_pending(page.pending)
@@ -100,6 +106,13 @@ def show(id: int, preview: Path | None, as_json: bool) -> None:
         picture = ask(GetThumbnail, id=id)
         with preview.open("xb") as file:
             file.write(picture.png)
+
+
+def _print_ids(assets: Sequence[Asset], offset: int, total: int) -> None:
+    for asset in assets:
+        say(str(asset.id))
+    if offset + len(assets) < total:
+        say(f"These are only {len(assets):,} of {total:,}; see --limit and --offset.", aside=True)
 
 
 def _print_hits(found: SearchResult) -> None:

@@ -132,10 +132,13 @@ def test_a_project_is_started_from_a_bundle_and_some_sounds(serving, assistant):
 
 def test_the_untagged_textures_of_a_bundle_are_found(serving, assistant):
     wanted = {"bundle_id": serving.bundles["kaykit-prototype-bits"], "file_type": "texture", "limit": 200}
-    first, *others = assistant.call("list_assets", **wanted)["items"]
+    first = assistant.call("list_assets", **wanted)["items"][0]
     assistant.call("add_tag", tag="checked", asset_ids=[first["id"]])
-    assert others
-    assert assistant.call("list_assets", untagged=True, **wanted)["items"] == others
+    untagged = assistant.call("list_assets", untagged=True, **wanted)["items"]
+    assert untagged and first["id"] not in ids(untagged)
+    assert untagged == [
+        asset for asset in assistant.call("list_assets", **wanted)["items"] if not asset["tags"]
+    ]
 
 
 def test_eight_clients_writing_and_searching_at_once_lose_no_write(serving, assistant):

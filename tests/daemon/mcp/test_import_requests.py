@@ -92,26 +92,21 @@ def heap(tmp_path_factory):
     return folder
 
 
-def begin(serving, asking, path):
-    call, approval = asking(path)
-    serving.call(AnswerApproval(id=approval.id, allow=True))
-    assert call.result()["state"] in ("queued", "running")
-    return call.result()["import_id"]
-
-
 def test_a_cancelled_import_keeps_what_had_finished(serving, assistant, asking, heap):
     before = total(assistant)
-    import_id = begin(serving, asking, heap)
-    serving.call(CancelImport(import_id=import_id))
-    ended = assistant.call("get_import_status", import_id=import_id, wait_seconds=45)
-    assert ended["state"] == "cancelled"
-    assert total(assistant) - before == ended["imported"] < 16_000
+    call, approval = asking(heap)
+    serving.call(AnswerApproval(id=approval.id, allow=True))
+    serving.call(CancelImport(import_id=approval.id))
+    assert call.result()["state"] == "cancelled"
+    assert total(assistant) - before == call.result()["imported"] < 16_000
 
 
 def test_an_import_outlives_the_mcp_switch(serving, asking, heap):
-    import_id = begin(serving, asking, heap)
+    call, approval = asking(heap)
+    serving.call(AnswerApproval(id=approval.id, allow=True))
     serving.set("mcp.enabled", False)
-    assert serving.call(GetImportStatus(import_id=import_id, wait_seconds=45)).state == "done"
+    assert isinstance(call.exception(), ConnectionError)
+    assert serving.call(GetImportStatus(import_id=approval.id, wait_seconds=45)).state == "done"
     serving.set("mcp.enabled", True)
     with serving.assistant() as assistant:
         assert assistant.call("list_assets", name_contains="pebble")["total"] == 16_000
