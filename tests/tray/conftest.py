@@ -3,8 +3,6 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from assetkeep_shared import desktop
-from assetkeep_shared.launching import stop_daemon
 from tests.harness.assistant import Assistant
 from tests.harness.desktop import Session
 
@@ -17,15 +15,11 @@ def session(tmp_path_factory):
 
 @pytest.fixture
 def start_tray(home):
-    """Starts a tray in a session. Afterwards it ends, as does any daemon that it started."""
-
     def start(session, *arguments, **environment):
         environment["ASSETKEEP_HOME"] = str(home.config)
         return session.run(sys.executable, "-m", "assetkeep_tray", *arguments, env=environment)
 
-    yield start
-    desktop.stop_tray(home)
-    stop_daemon(home)
+    return start
 
 
 @pytest.fixture

@@ -6,10 +6,11 @@ import subprocess
 import sys
 from contextlib import closing
 
+import psutil
 import pytest
 
 from assetkeep_shared import desktop
-from assetkeep_shared.launching import daemon_status
+from assetkeep_shared.launching import daemon_status, stop_daemon
 from assetkeep_shared.operations.browsing import ListTags
 from assetkeep_shared.operations.organising import CreateBundle, ListHistory
 from assetkeep_shared.operations.running import GetSettings, GetToken, Stop
@@ -152,9 +153,10 @@ def test_start_at_login_follows_the_command_line(daemon, session, host, tray):
     eventually(lambda: not host.entry("Start at login").checked)
 
 
-def test_it_starts_the_daemon_again_after_a_crash_and_quit_ends_both(home, session, host, start_tray):
-    import psutil
-
+def test_it_starts_the_daemon_again_after_a_crash_and_quit_ends_both(
+    home, session, host, start_tray, request
+):
+    request.addfinalizer(lambda: stop_daemon(home))
     tray = start_tray(session)
     host.entry("Open library")
     assert start_tray(session).wait() == 0

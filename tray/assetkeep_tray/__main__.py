@@ -12,7 +12,7 @@ from collections.abc import Callable
 import filelock
 
 from assetkeep_shared import __version__, autostart, desktop
-from assetkeep_shared.autostart.commands import chosen_folder, library_name
+from assetkeep_shared.autostart.commands import library_name
 from assetkeep_shared.client import Client
 from assetkeep_shared.errors import AssetkeepError
 from assetkeep_shared.launching import daemon_status, ensure_daemon
@@ -37,7 +37,7 @@ def main() -> None:
     arguments = parser.parse_args()
     if arguments.home:
         os.environ["ASSETKEEP_HOME"] = arguments.home
-    # Children are given a hidden console, which only python.exe takes and hands on to the tools that they run.
+    # Children get a hidden console, which only python.exe takes and hands on to the tools that they run.
     sys.executable = sys.executable.replace("pythonw.exe", "python.exe")
     home = Home.locate()
     home.create()
@@ -81,7 +81,7 @@ def _in_background(*jobs: Callable[[], None]) -> None:
 
 def _offer_links(home: Home) -> None:
     # A library kept in a folder of its own may be a trial, and changes nothing outside that folder unasked.
-    if not chosen_folder(home):
+    if not home.chosen_folder:
         try:
             autostart.offer_links(home)
         except AssetkeepError as error:

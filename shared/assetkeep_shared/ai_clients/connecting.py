@@ -12,7 +12,6 @@ from urllib.parse import urlsplit
 from assetkeep_shared.ai_clients import jsonc, toml
 from assetkeep_shared.ai_clients.known import CLIENTS, AiClient
 from assetkeep_shared.ai_clients.nesting import at, leaves
-from assetkeep_shared.autostart.commands import chosen_folder
 from assetkeep_shared.client import Client
 from assetkeep_shared.errors import AssetkeepError
 from assetkeep_shared.operations.running import GetSettings, GetToken
@@ -106,7 +105,7 @@ class Connector:
 
     @property
     def _folder(self) -> str | None:
-        return str(chosen_folder(self.home)) if chosen_folder(self.home) else None
+        return str(self.home.chosen_folder) if self.home.chosen_folder else None
 
     @property
     def _digests_file(self) -> Path:

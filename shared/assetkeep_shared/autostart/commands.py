@@ -12,7 +12,7 @@ from assetkeep_shared.paths import Home
 
 
 def library_name(home: Home) -> str:
-    folder = chosen_folder(home)
+    folder = home.chosen_folder
     return f"assetkeep-{hashlib.sha256(os.fsencode(folder)).hexdigest()[:8]}" if folder else "assetkeep"
 
 
@@ -20,14 +20,10 @@ def tray_command(home: Home) -> list[str]:
     # python.exe would open a console window.
     windowless = Path(sys.executable).with_name("pythonw.exe")
     python = str(windowless) if windowless.exists() else sys.executable
-    library = ["--home", str(chosen_folder(home))] if chosen_folder(home) else []
+    library = ["--home", str(home.chosen_folder)] if home.chosen_folder else []
     return [python, "-P", "-m", "assetkeep_tray", *library]
 
 
 def link_command(home: Home) -> list[str]:
     """The link follows. It comes from anywhere, so nothing in it may count as an option."""
     return [*tray_command(home), "--open", "--"]
-
-
-def chosen_folder(home: Home) -> Path | None:
-    return home.config if home == Home.under(home.config) else None

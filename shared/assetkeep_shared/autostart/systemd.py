@@ -8,7 +8,7 @@ from pathlib import Path
 
 import platformdirs
 
-from assetkeep_shared.autostart.commands import chosen_folder, library_name
+from assetkeep_shared.autostart.commands import library_name
 from assetkeep_shared.packaged import filled
 from assetkeep_shared.paths import Home
 from assetkeep_shared.saving import save_text
@@ -16,7 +16,7 @@ from assetkeep_shared.saving import save_text
 
 def add_unit(home: Home) -> str:
     unit, link = _unit_and_link(home)
-    environment = _quoted(f"ASSETKEEP_HOME={chosen_folder(home)}") if chosen_folder(home) else ""
+    environment = _quoted(f"ASSETKEEP_HOME={home.chosen_folder}") if home.chosen_folder else ""
     save_text(
         unit, filled("linux/assetkeep.service", python=_quoted(sys.executable), environment=environment)
     )
