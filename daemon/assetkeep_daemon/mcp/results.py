@@ -17,7 +17,8 @@ PAGE_BYTES = 9_900
 
 _ESCAPED_CONTROL = re.compile(r"\\[unrtbf]")
 _MAY_HAVE_LINES = ("notes", "description", "credits")
-_ROOM_FOR_A_NOTE = 250
+_ROOM_FOR_A_NOTE = 300
+_MOST_CREDITS_BYTES = 8_000
 
 Json = dict[str, Any]
 
@@ -53,6 +54,11 @@ def _shortened(fields: Json, request: Operation[Any], result: Model) -> Json:
     if offset is None:
         short = _cut(fields, ("skipped", "problems"), at_least=5)
         return _noting_cuts(short, fields)
+    if len(to_json(fields.get("credits"))) > _MOST_CREDITS_BYTES:
+        # Left out whole, because half of them could be taken for all that is owed.
+        fields["credits"] = (
+            "The credits are too long for a default page; call again with limit 1 to get them."
+        )
     if isinstance(result, AssetDetails):
         paged: tuple[str, ...] = ("dependencies", "missing_dependencies", "used_by")
     else:
@@ -70,14 +76,16 @@ def _shortened_export(fields: Json) -> Json:
     fields["skipped"].sort(key=lambda problem: problem["reason"] == "identical")
     short = _cut(fields, ("written", "skipped"), at_least=5)
     short = _cut(short, ("written", "skipped", "failed", "missing", "scripts", "assets", "warnings"), 1)
-    return _noting_cuts(short, fields)
+    return _noting_cuts(short, fields, " To see more, repeat it with fewer ids, which writes nothing twice.")
 
 
-def _noting_cuts(short: Json, whole: Json) -> Json:
+def _noting_cuts(short: Json, whole: Json, advice: str = "") -> Json:
     cuts = [
         f"{name} {len(kept)} of {len(whole[name])}" for name, kept in short.items() if kept != whole[name]
     ]
-    return short | {"note": f"Long lists were cut; shown here are {', '.join(cuts)}."} if cuts else whole
+    return (
+        short | {"note": f"Long lists were cut; shown here are {', '.join(cuts)}.{advice}"} if cuts else whole
+    )
 
 
 def _cut(fields: Json, names: tuple[str, ...], at_least: int) -> Json:

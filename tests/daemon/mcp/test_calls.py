@@ -4,8 +4,11 @@ from contextlib import ExitStack
 
 import pytest
 
+from assetkeep_daemon.mcp.results import content_block
+from assetkeep_shared.operations.browsing import GetProject, ProjectContents
 from assetkeep_shared.operations.importing import AnswerApproval, ListApprovals
 from assetkeep_shared.operations.organising import ListHistory
+from assetkeep_shared.operations.shapes import Project
 from tests.harness.assistant import ToolError
 from tests.harness.daemon import eventually
 from tests.harness.serving import many_files
@@ -82,6 +85,16 @@ def test_a_long_export_is_cut_and_its_counts_are_whole(assistant, deep, tmp_path
     assert len(text.encode()) < 10_000
     assert report["counts"]["written"] == len(list(tmp_path.rglob("*.txt"))) == 135
     assert f"written {len(report['written'])} of 135" in report["note"]
+
+
+def test_long_credits_are_given_whole_or_not_at_all():
+    project = Project(id=1, name="Epic", description="", asset_count=0, link="assetkeep://project/1")
+    credits = "- A pack, by its author\n" * 1000
+    contents = ProjectContents(
+        project=project, bundles=[], assets=[], total_assets=0, licenses={}, unlicensed=0, credits=credits
+    )
+    assert "limit 1" in json.loads(content_block(GetProject(id=1), contents)["text"])["credits"]
+    assert json.loads(content_block(GetProject(id=1, limit=1), contents)["text"])["credits"] == credits
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows allows no such names")
