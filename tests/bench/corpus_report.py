@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from PIL import Image
 
+from assetkeep_daemon.formats.base import Trait
+from assetkeep_daemon.formats.registry import format_of
 from assetkeep_shared.errors import AssetkeepError
 from assetkeep_shared.operations.browsing import GetAsset, GetThumbnail
 from assetkeep_shared.operations.finding import ListAssets
@@ -67,7 +69,9 @@ def _failure(daemon, asset):
     try:
         picture = Image.open(io.BytesIO(daemon.call(GetThumbnail(id=asset.id)).png))
     except AssetkeepError:
-        return daemon.call(GetAsset(id=asset.id)).problem or "It holds nothing that is drawn."
+        if Trait.PREVIEW not in format_of(asset.name).traits:
+            return "This format is listed without a preview."
+        return daemon.call(GetAsset(id=asset.id)).problem or "It holds nothing to show."
     # Only an image can truly be one flat colour.
     blank = asset.file_type not in ("texture", "sprite") and picture.getcolors(1)
     return "Its preview is blank." if blank else ""
