@@ -23,8 +23,9 @@ MODEL = HubModel(
 MOST_WORDS = 150_000
 """Later ones, in a library of random names, are found by text alone."""
 
-# In this setting a word is read as a thing: "trunk" and "club" as an artist means them.
-_AS_A_THING = "3d model of {}"
+# In this setting a word is read as a thing: "trunk" and "club" as an artist means them. Some of the bare
+# word is mixed in, as the setting drowns a rare one.
+_AS_A_THING, _AS_IT_STANDS = "3d model of {}", 0.6
 # A spread of everyday words. Their mean is what all words share, and a word near many of them is a hub,
 # which would otherwise turn up for every query.
 _EVERYDAY = """
@@ -36,7 +37,7 @@ red blue green white dark light small large long round flat old heavy soft open 
 break click music voice noise top side corner base part piece normal default simple level player enemy item
 effect magic space war sport shop farm garden kitchen office street castle cave island toy hat shoe clock
 """.split()  # noqa: SIM905
-PRONOUNCEABLE = re.compile(r"(?=.*[aeiouy])[a-z]{3,24}")
+_PRONOUNCEABLE = re.compile(r"(?=.*[aeiouy])[a-z]{3,24}")
 _WORDS_AT_ONCE = 256
 _SHORTLIST = 600
 
@@ -66,7 +67,7 @@ class Lexicon:
 
     def step(self) -> None:
         batch = self._source[self._taken : self._taken + _WORDS_AT_ONCE]
-        words = list(filter(PRONOUNCEABLE.fullmatch, batch))[: MOST_WORDS - len(self.words)]
+        words = list(filter(self.has_meaning, batch))[: MOST_WORDS - len(self.words)]
         if words:
             vectors = unit(self._as_things(words) - self._centre)
             handicaps = (self._hubness(vectors) - self._usual_hubness) / 2
@@ -81,6 +82,11 @@ class Lexicon:
 
     def close(self) -> None:
         self._cache.close()
+
+    def has_meaning(self, word: str) -> bool:
+        """The model is English, and relates numbers, initials and other scripts to words by chance."""
+        short = len(word) > 1 and word.isascii() and word.isalpha() and self.network.knows(word)
+        return short or bool(_PRONOUNCEABLE.fullmatch(word))
 
     def ask(self, texts: Sequence[str]) -> Array:
         return unit(self.network.embed(texts) - self._query_centre)
@@ -112,7 +118,9 @@ class Lexicon:
         return scores
 
     def _as_things(self, words: Sequence[str]) -> Array:
-        return remembered(self._cache, [_AS_A_THING.format(word) for word in words], self.network.embed)
+        things = remembered(self._cache, list(map(_AS_A_THING.format, words)), self.network.embed)
+        mixed: Array = things + _AS_IT_STANDS * remembered(self._cache, words, self.network.embed)
+        return mixed
 
     def _hubness(self, vectors: Array) -> Array:
         nearest: Array = np.sort(vectors @ self._everyday.T, axis=1)[:, -8:-1].mean(axis=1)

@@ -12,7 +12,7 @@ from assetkeep_daemon.search.postings import Array, as_array, as_bitmap, page_of
 _SHORTLIST = 2000
 _UNLIKE_LOOKS = 0.5
 """What two pictures score that merely have the same background and a subject in the middle."""
-_LEAST = 0.2
+_LEAST = 0.3
 
 
 def copies_of(mirror: Mirror, one: int) -> BitMap:
@@ -46,7 +46,7 @@ def alike(mirror: Mirror, lexicon: Lexicon | None, one: int, within: BitMap) -> 
     share = 0 if not look.any() else 0.15 if FILE_TYPES[file_type] == "audio" else 0.5
     scores = share * by_look**2 + (1 - share) * _by_name(mirror, lexicon, phrase, ids)
     scores[FAMILY[columns["file_type"][ids]] != FAMILY[file_type]] *= 0.6
-    keep = scores >= (_LEAST if share > 0.2 else _LEAST * 1.5)
+    keep = scores >= _LEAST
     return dict(zip(ids[keep].tolist(), scores[keep].tolist(), strict=True))
 
 

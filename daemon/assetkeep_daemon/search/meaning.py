@@ -6,7 +6,7 @@ from itertools import chain
 import numpy as np
 from pyroaring import BitMap
 
-from assetkeep_daemon.search.lexicon import PRONOUNCEABLE, Lexicon
+from assetkeep_daemon.search.lexicon import Lexicon
 from assetkeep_daemon.search.matching import IN_EMBEDDED, IN_NAME, IN_NOTES, IN_PATH, IN_TAG, Term
 from assetkeep_daemon.search.mirror import Mirror
 from assetkeep_daemon.search.names import ATTRIBUTES
@@ -16,7 +16,7 @@ from assetkeep_daemon.search.vectors import unit
 
 MOST_TERMS = 6
 COST_AS_COSINE = 0.0025
-_CHANCE = 0.04
+_RARE_WORD_DOUBT, _NARROW_SCOPE_TRUST = 0.1, 0.04
 _WORTH_OF_PLACE = {IN_NAME: 1.0, IN_TAG: 0.95, IN_NOTES: 0.85, IN_EMBEDDED: 0.65, IN_PATH: 0.7}
 _LITERAL = 0.7
 """The most that one word of a query counts for, as a cosine."""
@@ -46,7 +46,7 @@ class Meaning:
     def scores(self, *, strictly: bool) -> dict[int, float]:
         """`strictly` keeps only those that have every word, or one close to it."""
         words = list(self._subject)
-        if not any(map(PRONOUNCEABLE.fullmatch, words)):
+        if not any(map(self._lexicon.has_meaning, words)):
             return {}
         # In "a light for my dungeon" the thing wanted comes first, and the rest is its setting.
         wanted = [word for word in _SETTING.split(self._sentence)[0].split() if word in words] or words
@@ -79,7 +79,7 @@ class Meaning:
         """Chance likenesses are stronger for a rare word, and weaker among the few that filters leave."""
         rare = not any(map(self._lexicon.network.knows, self._subject))
         narrowed = len(self._within) * 2 < len(self._mirror.listed)
-        return RELATED + _CHANCE * (rare - narrowed)
+        return RELATED + _RARE_WORD_DOUBT * rare - _NARROW_SCOPE_TRUST * narrowed
 
     def _is_one_of_several(self, word: str) -> bool:
         return len(self._subject) > 1 and any(word in term.spellings for term in self._subject.values())
@@ -134,7 +134,10 @@ class Meaning:
             related.values(), self._lexicon.closeness(list(related), vector[None]), strict=True
         ):
             for find in finds:
-                if find.loss != IN_NAME and (some := as_array(members & find.ids)).size:
+                # A folder is shared by many, so a chance likeness to it would bring them all.
+                if find.loss == IN_NAME or (find.loss == IN_PATH and closeness < CLOSE):
+                    continue
+                if (some := as_array(members & find.ids)).size:
                     worth = closeness * _WORTH_OF_PLACE[find.loss]
                     if find.loss == IN_EMBEDDED:
                         worth = worth * np.minimum(

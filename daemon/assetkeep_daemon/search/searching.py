@@ -16,7 +16,7 @@ from assetkeep_daemon.search.matching import Matcher, Term
 from assetkeep_daemon.search.meaning import COST_AS_COSINE, Meaning, names_no_thing
 from assetkeep_daemon.search.mirror import Mirror
 from assetkeep_daemon.search.neighbours import RELATED
-from assetkeep_daemon.search.postings import NOTHING, as_array, as_bitmap, page_of, union
+from assetkeep_daemon.search.postings import NOTHING, Array, as_array, as_bitmap, page_of, union
 from assetkeep_daemon.search.query import Query
 from assetkeep_daemon.search.ranking import Band, ByName, Equals, Hit, Ordered, bands_of, page_from, spread
 from assetkeep_daemon.search.texts import TextField
@@ -75,7 +75,7 @@ class Searching:
         if appearance:
             for one, margin in appearance.showing(" ".join(term.word.text for term in terms), within).items():
                 scores[one] = max(scores.get(one, 0), RELATED) + margin * _MARGIN_AS_COSINE
-        related = self._best(scores, without=sure)
+        related = self._related(scores, without=sure)
         literal = bands_of(mirror, self._literal & BitMap(related), terms)
         matches = {one: band.match for band in literal for one in band.ids}
         hits = [(one, matches.get(one, "meaning")) for one in related]
@@ -96,8 +96,8 @@ class Searching:
             raise AssetkeepError(f"There is no asset with id {one}; search to find the right one.")
         own = BitMap(mirror.variants.groups_of([one])[0])
         copies = mirror.variants.one_of_each((copies_of(mirror, one) & self._literal) - own)
-        scores = alike(mirror, lexicon, one, self._shown - own)
-        others = self._best(scores, without=copies)
+        ids, scores = self._one_of_each(alike(mirror, lexicon, one, self._shown - own), without=copies)
+        others = ids[page_of(-scores, 0, MOST_RELATED)].tolist()
         self._bands = [Equals(mirror, copies, "exact"), Ordered((other, "meaning") for other in others)]
         self._shown = copies | BitMap(others)
 
@@ -122,15 +122,19 @@ class Searching:
             return True
         return bool(self._kinds) and not any(self._shown.intersect(term.anywhere) for term in self._kinds)
 
-    def _best(self, scores: dict[int, float], without: BitMap) -> list[int]:
-        """One of each group, best first, down to where they fall well short of the best."""
-        mirror = self._mirror
+    def _related(self, scores: dict[int, float], without: BitMap) -> list[int]:
+        """Best first, down to where they fall well short of the best."""
         least = max(scores.values(), default=0) * _SHARE_OF_BEST
-        good = BitMap([one for one, score in scores.items() if score >= least])
-        ids = as_array(self._apart_from(mirror.variants.one_of_each(good), without))
-        costs = (mirror.costs(ids) - np.array([scores[one] for one in ids.tolist()]) / COST_AS_COSINE) / 2
+        ids, good = self._one_of_each(
+            {one: score for one, score in scores.items() if score >= least}, without
+        )
+        costs = (self._mirror.costs(ids) - good / COST_AS_COSINE) / 2
         best = page_of(costs, 0, MOST_RELATED)
-        return spread(mirror, ids[best], costs[best].tolist())
+        return spread(self._mirror, ids[best], costs[best].tolist())
+
+    def _one_of_each(self, scores: dict[int, float], without: BitMap) -> tuple[Array, Array]:
+        ids = as_array(self._apart_from(self._mirror.variants.one_of_each(BitMap(scores)), without))
+        return ids, np.array([scores[one] for one in ids.tolist()])
 
     def _apart_from(self, ids: BitMap, others: Iterable[int]) -> BitMap:
         """Those that are in none of the others' groups."""
