@@ -6,6 +6,7 @@ from hypothesis import HealthCheck, settings
 
 from assetkeep_daemon.store.store import Store
 from tests.harness.daemon import Daemon, new_home
+from tests.harness.library import InProcess
 from tests.harness.needs import unavailable
 
 settings.register_profile(
@@ -57,4 +58,10 @@ def store(home):
 @pytest.fixture
 def daemon(home):
     with Daemon(home) as running:
+        yield running
+
+
+@pytest.fixture
+def library(home):
+    with InProcess(home) as running:
         yield running

@@ -9,6 +9,6 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 # Starting makes many objects and no garbage. The daemon turns collection on once it runs.
 gc.disable()
 
-from assetkeep_daemon.process import main
+from assetkeep_daemon.process import main  # noqa: E402
 
 sys.exit(main(sys.argv[1:]))

@@ -9,7 +9,10 @@ from pathlib import Path
 
 from assetkeep_shared.client import Client
 from assetkeep_shared.errors import DaemonNotRunning
+from assetkeep_shared.operations.browsing import ListBundles
+from assetkeep_shared.operations.finding import ListAssets
 from assetkeep_shared.operations.importing import GetImportStatus, ImportPath
+from assetkeep_shared.operations.organising import ListHistory
 from assetkeep_shared.operations.running import GetStatus, GetToken, SetSetting, Stop, Wait
 from assetkeep_shared.paths import Home
 
@@ -37,7 +40,7 @@ def eventually(check, seconds=30):
 
 
 class Caller:
-    """Shortcuts over `call`, which a subclass provides."""
+    """Shortcuts over `call`, `start` and `stop`, which a subclass provides."""
 
     def add(self, path, into=None, wait=True):
         status = self.call(ImportPath(path=str(path), target_bundle_id=into))
@@ -49,6 +52,36 @@ class Caller:
 
     def wait(self):
         assert self.call(Wait(seconds=3600)).pending_jobs == 0
+
+    def restart(self):
+        self.stop()
+        self.start()
+
+    def assets(self, **filters):
+        items = []
+        while page := self.call(ListAssets(**filters, offset=len(items), limit=200)).items:
+            items += page
+        return items
+
+    def named(self, name):
+        [asset] = [asset for asset in self.assets(name_contains=name) if asset.name == name]
+        return asset
+
+    def tree(self, parent_id=None, above=""):
+        """Every bundle by its path."""
+        found = {}
+        for bundle in self.call(ListBundles(parent_id=parent_id, limit=200)).items:
+            found |= {above + bundle.name: bundle} | self.tree(bundle.id, f"{above}{bundle.name}/")
+        return found
+
+    def labels(self):
+        return [entry.label for entry in self.call(ListHistory()).items]
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *_):
+        self.stop()
 
     def set(self, key, value):
         return self.call(SetSetting(key=key, value=value))
@@ -90,12 +123,6 @@ class Daemon(Caller):
         return subprocess.run(
             [program, *map(str, words)], env=self.environment, capture_output=True, text=True, **options
         )
-
-    def __enter__(self):
-        return self.start()
-
-    def __exit__(self, *_):
-        self.stop()
 
     def _answers(self):
         assert self.process.poll() is None, f"the daemon ended; see {self.home.daemon_log}"

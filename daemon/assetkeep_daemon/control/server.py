@@ -13,7 +13,7 @@ from assetkeep_daemon.library.actor import Actor
 from assetkeep_daemon.library.library import Library
 from assetkeep_shared.client import OK, REFUSED, SUBSCRIBE, hung_up
 from assetkeep_shared.errors import AssetkeepError
-from assetkeep_shared.operations.base import explain
+from assetkeep_shared.operations.base import Model, explain
 from assetkeep_shared.operations.catalogue import OPERATIONS
 from assetkeep_shared.text import plain
 
@@ -63,9 +63,8 @@ class ControlServer:
             if name not in OPERATIONS:
                 raise AssetkeepError("The daemon is of another version; run `assetkeep start` to replace it.")
             request = OPERATIONS[name].model_validate_json(body)
-            return (
-                OK + self._library.call(request, Actor(role, is_assistant=False)).model_dump_json().encode()
-            )
+            result: Model = self._library.call(request, Actor(role, is_assistant=False))
+            return OK + result.model_dump_json().encode()
         except ValidationError as error:
             return REFUSED + explain(error).encode()
         except AssetkeepError as error:

@@ -67,7 +67,7 @@ class Worker:
         self.kill()
         for pipe in (self.process.stdin, self.process.stdout):
             with suppress(OSError):
-                pipe.close()  # type: ignore[union-attr]
+                pipe.close()
         self.process.wait()
 
 

@@ -131,7 +131,9 @@ class Reader:
     def _source(self, file: LibraryFile) -> Source:
         known = format_of(file.name)
         if Trait.REFERS in known.traits:
-            return Source(file.path, self.graph.closure(file, sidecars=known.ecosystem == "unity").links)
+            # Unity keeps a model's materials in its `.meta`. Godot's sidecars add nothing to a picture.
+            sidecars = known.ecosystem == "unity" or file.name.lower().endswith((".fbx", ".obj"))
+            return Source(file.path, self.graph.closure(file, sidecars=sidecars).links)
         prefix = set_prefix(file.name) if known.file_type == "texture" else None
         siblings = [] if prefix is None else self.files.within(file.folder, prefix)[:_MOST_COMPANIONS]
         return Source(file.path, companions=[other.path for other in siblings if other.id != file.id])

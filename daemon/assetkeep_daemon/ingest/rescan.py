@@ -14,24 +14,23 @@ _REMEMBERED = 1000
 
 
 class Patience:
-    """A large file that keeps growing, as a slow download does, must rest twice as long each time."""
+    """A large file that has grown again, as a slow download does, must rest longer before it is read."""
 
     def __init__(self) -> None:
-        self._growing: dict[str, tuple[Entry, float]] = {}
+        self._seen: dict[str, tuple[Entry, float]] = {}
 
     def seconds_left(self, path: str, entry: Entry) -> float:
         _, size, mtime_ns, inode = entry
-        taken, quiet = self._growing.get(path, (entry, _QUIET_SECONDS))
-        grew = taken[3] == inode and taken[1] < size and mtime_ns - taken[2] < _LONGEST_QUIET_SECONDS * 1e9
-        quiet = min(quiet * 2, _LONGEST_QUIET_SECONDS) if grew else _QUIET_SECONDS
         age = time.time() - mtime_ns / 1e9
-        if -_QUIET_SECONDS < age < quiet:
-            return quiet - age
+        (_, last_size, last_ns, last_inode), quiet = self._seen.pop(path, (entry, _QUIET_SECONDS))
+        pause = (mtime_ns - last_ns) / 1e9
+        if inode != last_inode or size < last_size or pause > _LONGEST_QUIET_SECONDS:
+            quiet = _QUIET_SECONDS
+        elif size > last_size and pause > quiet:
+            quiet = min(4 * pause, _LONGEST_QUIET_SECONDS)
         if size > _LARGE_BYTES and age < _LONGEST_QUIET_SECONDS:
-            if len(self._growing) > _REMEMBERED:
-                self._growing.clear()
-            self._growing[path] = entry, quiet
-        return 0
+            self._seen = dict(list(self._seen.items())[-_REMEMBERED:]) | {path: (entry, quiet)}
+        return quiet - age if -_QUIET_SECONDS < age < quiet else 0
 
 
 class Rescan(Scan):

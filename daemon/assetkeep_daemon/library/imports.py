@@ -4,7 +4,7 @@ import logging
 import threading
 from collections import deque
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from assetkeep_daemon.ingest import admission
 from assetkeep_daemon.ingest.ingest import Ingest
@@ -199,9 +199,8 @@ class Imports:
             self._end(one, "failed", "It failed unexpectedly; the daemon's log has the details.")
 
     def _end(self, one: _Open, state: ImportState, message: str | None = None) -> None:
-        ended = ImportRow(
-            **vars(one.row)
-            | {"status": one.row.status.model_copy(update={"state": state, "message": message})}
+        ended = replace(
+            one.row, status=one.row.status.model_copy(update={"state": state, "message": message})
         )
         sentence, stored = _sentence(ended.status), False
         with suppress(CannotWrite), self._store.writing() as transaction:

@@ -132,8 +132,8 @@ def packs_around(queries: Queries, pack: str) -> list[str]:
 
 def add(transaction: Transaction, folder: Folder, parent: Folder | None, *, is_package: bool) -> None:
     folder.id = 1 + (transaction.value("SELECT seq FROM sqlite_sequence WHERE name = 'folders'") or 0)
-    folder.parent_id = parent and parent.id
-    folder.package_id = folder.id if is_package else parent and parent.package_id
+    folder.parent_id = parent.id if parent else None
+    folder.package_id = folder.id if is_package else parent.package_id if parent else None
     folder.derive_pack(parent)
     columns = (
         "id", "parent_id", "path", "bundle_id", "import_id", "package_id", "mark", "pack_id", "ecosystem", "inode",
