@@ -1,6 +1,5 @@
 """The SDK's server, which knows what each revision of MCP requires, with our tools in it."""
 
-from functools import cache
 from typing import Any
 
 from mcp.server import NotificationOptions, Server, ServerRequestContext
@@ -16,9 +15,6 @@ from assetkeep_daemon.mcp.calls import Calls
 from assetkeep_shared import __version__
 from assetkeep_shared.tools import INSTRUCTIONS, SERVER_NAME, listed_tools
 
-Context = ServerRequestContext[str]
-"""Its `lifespan_context` is the client's name."""
-
 
 class Protocol:
     def __init__(self, calls: Calls) -> None:
@@ -33,11 +29,7 @@ class Protocol:
             on_subscriptions_listen=ListenHandler(self.changes),
         )
         self._server.add_request_handler("tools/list", PaginatedRequestParams, self._list_tools)
-        self._server.add_request_handler("tools/call", CallToolRequestParams, self._call_tool)
-        # The only middleware is OpenTelemetry tracing, which costs time on every call.
-        self._server.middleware.clear()
         self._greeting = self._server.create_initialization_options(NotificationOptions(tools_changed=True))
-        # Left to the SDK, the server's identity would be deep-copied into every result.
         self._envelope = {
             "resultType": "complete",
             "_meta": {SERVER_INFO_META_KEY: self._server.server_info_stamp},
@@ -51,24 +43,21 @@ class Protocol:
     async def answer(
         self, request: JSONRPCRequest, revision: str, client: str, channel: DispatchContext[TransportContext]
     ) -> dict[str, Any]:
+        if request.method == "tools/call":
+            return await self._call_tool(
+                CallToolRequestParams.model_validate(request.params), revision, client
+            )
         # Nothing is kept between requests, so clients carry on across a restart.
-        # The handshake alone writes to its connection, so all other requests can share one.
-        connection = (_connection if request.method == "initialize" else _shared_connection)(revision)
-        runner = ServerRunner(self._server, connection, client, init_options=self._greeting)
+        connection = Connection.from_envelope(revision, None, None)
+        runner = ServerRunner(self._server, connection, None, init_options=self._greeting)
         return await runner.on_request(channel, request.method, request.params)
 
-    async def _list_tools(self, _: Context, __: PaginatedRequestParams) -> dict[str, Any]:
+    async def _list_tools(self, _: ServerRequestContext[None], __: PaginatedRequestParams) -> dict[str, Any]:
         tools = listed_tools(self._writes_allowed)
         return {"tools": tools, "resultType": "complete", "ttlMs": 0, "cacheScope": "private"}
 
-    async def _call_tool(self, context: Context, params: CallToolRequestParams) -> dict[str, Any]:
-        block, failed = await self._calls.run(context.lifespan_context, params.name, params.arguments or {})
+    async def _call_tool(self, params: CallToolRequestParams, revision: str, client: str) -> dict[str, Any]:
+        """One block reads the same in every revision, so the runner's two passes of validation are spared."""
+        block, failed = await self._calls.run(client, params.name, params.arguments or {})
         result = {"content": [block], "isError": failed}
-        return result | self._envelope if context.protocol_version in MODERN_PROTOCOL_VERSIONS else result
-
-
-def _connection(revision: str) -> Connection:
-    return Connection.from_envelope(revision, None, None)
-
-
-_shared_connection = cache(_connection)
+        return result | self._envelope if revision in MODERN_PROTOCOL_VERSIONS else result

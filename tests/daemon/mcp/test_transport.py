@@ -2,6 +2,7 @@ import asyncio
 import json
 
 import pytest
+from mcp_types.methods import serialize_server_result
 from mcp_types.version import HANDSHAKE_PROTOCOL_VERSIONS, KNOWN_PROTOCOL_VERSIONS
 
 from assetkeep_shared.operations.running import RestartMcp
@@ -25,6 +26,15 @@ def test_every_revision_of_the_sdk_is_spoken_and_names_its_client(serving, revis
             "get_thumbnail", id=assistant.call("search", query="gem")["assets"][0]["id"]
         ).size
     assert serving.last_call().client == f"Zoë {revision}"
+
+
+@pytest.mark.parametrize("revision", KNOWN_PROTOCOL_VERSIONS)
+def test_a_tool_result_is_just_what_the_sdk_would_send(serving, revision):
+    with serving.assistant(revision) as assistant:
+        [gem] = assistant.call("search", query="gem")["assets"]
+        for tool, id in (("get_asset", gem["id"]), ("get_thumbnail", gem["id"]), ("get_asset", 0)):
+            result = assistant.request("tools/call", name=tool, arguments={"id": id})
+            assert serialize_server_result("tools/call", revision, result) == result
 
 
 @pytest.mark.parametrize("revision", [OLD_REVISION, NEW_REVISION])
