@@ -1,4 +1,4 @@
-"""What a test needs from outside: without it the test is skipped, but in CI it fails."""
+"""What a test needs from outside. Without it the test is skipped, or fails under ASSETKEEP_TEST_STRICT."""
 
 import os
 import shutil
@@ -7,7 +7,7 @@ import pytest
 
 
 def unavailable(reason):
-    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+    (pytest.fail if os.environ.get("ASSETKEEP_TEST_STRICT") else pytest.skip)(reason)
 
 
 def program(name):
