@@ -12,6 +12,7 @@ from typing import Generic, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
+from assetkeep_daemon.search.memory import release_freed_memory
 from assetkeep_daemon.search.postings import Array
 from assetkeep_daemon.store.database import CannotWrite
 from assetkeep_daemon.store.vectors import VectorCache
@@ -22,6 +23,7 @@ from assetkeep_shared.text import plain
 log = logging.getLogger(__name__)
 
 RETRY_SECONDS = 600
+_SETTLING_SECONDS = 2
 
 
 class Embedder(Protocol):
@@ -132,7 +134,10 @@ class Runner(Generic[Loaded]):
                     loaded.step()
                     self._tell()
                 else:
-                    self._wake.wait()
+                    # Only once work has stopped coming, as this takes longer than a small step does.
+                    if not self._wake.wait(_SETTLING_SECONDS):
+                        release_freed_memory()
+                        self._wake.wait()
                     self._wake.clear()
 
     def _fetch_files(self) -> None:

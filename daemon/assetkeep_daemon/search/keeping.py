@@ -7,6 +7,7 @@ from pathlib import Path
 
 from assetkeep_daemon.search import snapshot
 from assetkeep_daemon.search.following import follow, rebuilt
+from assetkeep_daemon.search.memory import release_freed_memory
 from assetkeep_daemon.store.changes import Changes
 from assetkeep_daemon.store.store import Store
 
@@ -69,3 +70,4 @@ class Keeper:
             # Only a write changes the mirror once its names are ranked, so searches go on meanwhile.
             self.mirror.names.ranks()
             snapshot.save(self._file, snapshot.stamp(self._store.revision()), self.mirror)
+            release_freed_memory()
