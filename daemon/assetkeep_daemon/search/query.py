@@ -84,7 +84,7 @@ def parse(text: str, *, as_typed: bool = False) -> Query:
         words = [word._replace(needed=True) for word in words]
     if as_typed and words and text[-1].isalnum():
         words[-1] = words[-1]._replace(unfinished=True)
-    return Query(words, tags, extensions)
+    return Query(list(dict.fromkeys(words)), tags, extensions)
 
 
 def kind_named_by(word: str) -> str:
