@@ -71,8 +71,8 @@ def spawn_detached(
     """Runs a module in a process that outlives this one and its terminal."""
     home = home or Home.locate()
     environment = dict(os.environ)
-    if home == Home.under(home.config):
-        environment["ASSETKEEP_HOME"] = str(home.config)
+    if home.chosen_folder:
+        environment["ASSETKEEP_HOME"] = str(home.chosen_folder)
     flags = 0
     if sys.platform == "win32":
         # A hidden console, which workers and outside tools inherit. With none, each would open its own.

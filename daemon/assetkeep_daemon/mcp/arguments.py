@@ -11,9 +11,11 @@ from assetkeep_shared.operations.base import Operation, explain
 from assetkeep_shared.tools import TOOLS, declaration
 
 
-def read_request(tool: str, arguments: dict[str, Any]) -> Operation[Any]:
+def read_request(tool: str, arguments: Any) -> Operation[Any]:
     if tool not in TOOLS:
         raise AssetkeepError(f"There is no tool named {tool[:100]!r}; use one from tools/list.")
+    if not isinstance(arguments := _unwrapped(arguments), dict):
+        raise AssetkeepError(f"The arguments of {tool} must be a JSON object.")
     known = declaration(tool)["inputSchema"]["properties"]
     if unknown := [repr(name[:100]) for name in arguments if name not in known]:
         offered = ", ".join(known) or "none"
@@ -41,10 +43,13 @@ def _as_declared(value: Any, schema: dict[str, Any]) -> Any:
 
 
 def _as_list(value: Any, item_type: str) -> list[Any]:
-    if isinstance(value, str):
-        with suppress(ValueError, RecursionError):
-            if isinstance(parsed := json.loads(value), list):
-                return parsed
-        if item_type == "integer":
-            return value.split(",")
-    return value if isinstance(value, list) else [value]
+    if isinstance(items := _unwrapped(value), list):
+        return items
+    return value.split(",") if isinstance(value, str) and item_type == "integer" else [value]
+
+
+def _unwrapped(value: Any) -> Any:
+    """What a string holds, if that is JSON."""
+    with suppress(ValueError, RecursionError):
+        return json.loads(value) if isinstance(value, str) else value
+    return value

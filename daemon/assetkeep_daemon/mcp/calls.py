@@ -11,7 +11,7 @@ from assetkeep_daemon.mcp.arguments import read_request
 from assetkeep_daemon.mcp.lanes import Lane
 from assetkeep_daemon.mcp.results import content_block
 from assetkeep_shared.errors import AssetkeepError
-from assetkeep_shared.operations.base import Access
+from assetkeep_shared.operations.base import Access, Operation
 from assetkeep_shared.text import plain
 from assetkeep_shared.tools import TOOLS
 
@@ -42,7 +42,7 @@ class Calls:
         self._lanes = {name: acting for name, tool in TOOLS.items() if tool.access is not Access.READ}
         self._lanes |= dict.fromkeys(_WAITING, waiting) | dict.fromkeys(_READING_FILES, reading)
 
-    def run(self, client: str, tool: str, arguments: dict[str, Any]) -> Awaitable[Answer]:
+    def run(self, client: str, tool: str, arguments: Any) -> Awaitable[Answer]:
         return self._lanes.get(tool, self._quick).run(
             partial(self._answer, client, tool, arguments),
             instead=partial(self._failure, client, tool, "The client left before the call began."),
@@ -51,7 +51,7 @@ class Calls:
     def record(self, client: str, tool: str, ok: bool, summary: str) -> None:
         self._library.activity.record(client, plain(tool, 60), ok, plain(summary, 200))
 
-    def _answer(self, client: str, tool: str, arguments: dict[str, Any]) -> Answer:
+    def _answer(self, client: str, tool: str, arguments: Any) -> Answer:
         try:
             request = read_request(tool, arguments)
             result = self._library.call(request, Actor(client, is_assistant=True))
@@ -61,7 +61,7 @@ class Calls:
         except Exception:
             log.exception("%s failed", tool)
             return self._failure(client, tool, _FAULT)
-        self.record(client, tool, True, vars(result).get("summary") or _in_brief(arguments))
+        self.record(client, tool, True, vars(result).get("summary") or _in_brief(request))
         return Answer(block, failed=False)
 
     def _failure(self, client: str, tool: str, sentence: str) -> Answer:
@@ -69,9 +69,9 @@ class Calls:
         return Answer({"type": "text", "text": plain(sentence, 2000)}, failed=True)
 
 
-def _in_brief(arguments: dict[str, Any]) -> str:
+def _in_brief(request: Operation[Any]) -> str:
+    given = request.model_dump(exclude_unset=True)
     return ", ".join(
         f"{name}: {f'{len(value):,} of them' if isinstance(value, list) and len(value) > 4 else value}"
-        for name, value in arguments.items()
-        if value is not None
+        for name, value in sorted(given.items(), key=lambda item: item[0] != "query")
     )

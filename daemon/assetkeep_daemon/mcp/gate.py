@@ -11,6 +11,8 @@ from assetkeep_shared.text import plain
 
 MAX_BODY_BYTES = 2 * 2**20
 MAX_CONNECTIONS = 256
+REFUSED = "(request)"
+"""Stands in the activity list for the tool of a request that got no further than the gate."""
 
 _LOOPBACK = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:[0-9]{1,5})?", re.IGNORECASE)
 _OAUTH_PATHS = ("/.well-known/", "/register", "/authorize", "/token")
@@ -83,7 +85,7 @@ class Gate(web.Server):
                 raise Refusal(404, "The MCP endpoint is at /mcp, and speaks Streamable HTTP.")
             body = await _read_body(request)
         except Refusal as refusal:
-            self._record(user_agent(request), "(refused)", False, str(refusal))
+            self._record(user_agent(request), REFUSED, False, str(refusal))
             return _explanation(refusal.status, str(refusal))
         return await self._serve(request, body)
 

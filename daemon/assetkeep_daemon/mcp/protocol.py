@@ -7,19 +7,23 @@ from mcp.server.connection import Connection
 from mcp.server.runner import ServerRunner
 from mcp.server.subscriptions import InMemorySubscriptionBus, ListenHandler, ToolsListChanged
 from mcp.shared.dispatcher import DispatchContext
+from mcp.shared.exceptions import MCPError
 from mcp.shared.transport_context import TransportContext
-from mcp_types import SERVER_INFO_META_KEY, CallToolRequestParams, JSONRPCRequest, PaginatedRequestParams
+from mcp_types import INVALID_PARAMS, SERVER_INFO_META_KEY, JSONRPCRequest, PaginatedRequestParams
 from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 
 from assetkeep_daemon.mcp.calls import Calls
+from assetkeep_daemon.mcp.gate import REFUSED
 from assetkeep_shared import __version__
 from assetkeep_shared.tools import INSTRUCTIONS, SERVER_NAME, listed_tools
+
+_NO_NAME = "tools/call needs the name of a tool."
 
 
 class Protocol:
     def __init__(self, calls: Calls) -> None:
         self.changes = InMemorySubscriptionBus()
-        self._calls = calls
+        self.calls = calls
         self._writes_allowed = False
         self._server: Server[Any] = Server(
             SERVER_NAME,
@@ -44,9 +48,7 @@ class Protocol:
         self, request: JSONRPCRequest, revision: str, client: str, channel: DispatchContext[TransportContext]
     ) -> dict[str, Any]:
         if request.method == "tools/call":
-            return await self._call_tool(
-                CallToolRequestParams.model_validate(request.params), revision, client
-            )
+            return await self._call_tool(request.params or {}, revision, client)
         # Nothing is kept between requests, so clients carry on across a restart.
         connection = Connection.from_envelope(revision, None, None)
         runner = ServerRunner(self._server, connection, None, init_options=self._greeting)
@@ -56,8 +58,11 @@ class Protocol:
         tools = listed_tools(self._writes_allowed)
         return {"tools": tools, "resultType": "complete", "ttlMs": 0, "cacheScope": "private"}
 
-    async def _call_tool(self, params: CallToolRequestParams, revision: str, client: str) -> dict[str, Any]:
+    async def _call_tool(self, params: dict[str, Any], revision: str, client: str) -> dict[str, Any]:
         """One block reads the same in every revision, so the runner's two passes of validation are spared."""
-        block, failed = await self._calls.run(client, params.name, params.arguments or {})
+        if not isinstance(tool := params.get("name"), str):
+            self.calls.record(client, REFUSED, False, _NO_NAME)
+            raise MCPError(INVALID_PARAMS, _NO_NAME)
+        block, failed = await self.calls.run(client, tool, params.get("arguments") or {})
         result = {"content": [block], "isError": failed}
         return result | self._envelope if revision in MODERN_PROTOCOL_VERSIONS else result

@@ -23,7 +23,7 @@ from pydantic import ValidationError
 from pydantic_core import from_json
 
 from assetkeep_daemon.mcp.channel import Channel
-from assetkeep_daemon.mcp.gate import user_agent
+from assetkeep_daemon.mcp.gate import REFUSED, user_agent
 from assetkeep_daemon.mcp.protocol import Protocol
 from assetkeep_shared.text import plain
 
@@ -51,6 +51,7 @@ async def _post(
         handshake = revision in HANDSHAKE_PROTOCOL_VERSIONS and not _has_envelope(message)
         client = _session_client(request, message) if handshake else _enveloped_client(request, message)
     except MCPError as error:
+        protocol.calls.record(user_agent(request), REFUSED, False, error.message)
         return await _reply_with_error(channel, error, as_status=True)
     try:
         result = await protocol.answer(message, revision, client, channel)

@@ -48,6 +48,7 @@ def test_arguments_are_read_as_they_were_meant(name, sent, meant):
         ("get_asset", {}, "id: .*required"),
         ("get_asset", {"id": True}, "id: .*integer"),
         ("add_tag", {"tag": "a", "asset_ids": [1, None]}, r"asset_ids\.1"),
+        ("search", ["rock"], "must be a JSON object"),
         ("undo", {"id": 3}, "it takes none"),
         ("remove", {"asset_ids": [1]}, "no tool named 'remove'"),
         ("get_token", {}, "no tool named"),
@@ -56,6 +57,10 @@ def test_arguments_are_read_as_they_were_meant(name, sent, meant):
 def test_a_mistake_is_named(tool, arguments, told):
     with pytest.raises(AssetkeepError, match=told):
         read_request(tool, arguments)
+
+
+def test_all_the_arguments_may_come_as_one_string():
+    assert read_request("search", '{"query": "rock"}').query == "rock"
 
 
 def test_null_never_clears_but_an_empty_text_is_kept():

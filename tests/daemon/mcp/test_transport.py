@@ -84,9 +84,10 @@ def test_a_session_outlives_a_restart(serving):
     ],
     ids=lambda value: str(value)[:50],
 )
-def test_a_malformed_message_gets_its_json_rpc_error(assistant, body, code):
+def test_a_malformed_message_gets_its_json_rpc_error(serving, assistant, body, code):
     assistant.connection.request("POST", "/mcp", body, assistant.headers)
     assert json.loads(assistant.connection.getresponse().read())["error"]["code"] == code
+    assert code == -32601 or not serving.last_call().ok
     assert assistant.call("list_tags")["total"] == 0
 
 
