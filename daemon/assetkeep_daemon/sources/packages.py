@@ -27,6 +27,7 @@ from assetkeep_daemon.sources.contents import (
     Place,
 )
 from assetkeep_daemon.sources.disk import require_regular
+from assetkeep_daemon.sources.holding import held
 from assetkeep_daemon.sources.naming import disk_path
 from assetkeep_shared import __version__
 from assetkeep_shared.errors import Unreadable
@@ -158,10 +159,14 @@ def find_member(path: str) -> tuple[Package, str] | None:
     """The innermost package and the name in it, or None for a path that is in no package."""
     for match in _PACKAGE_FOLDER.finditer(path):
         outer = path[: match.end()]
-        status = os.lstat(disk_path(outer))
-        if stat.S_ISREG(status.st_mode):
-            return _descend(_outermost(outer, status), path[match.end() + 1 :], path)
+        if package := held(outer, partial(_package_at, outer)):
+            return _descend(package, path[match.end() + 1 :], path)
     return None
+
+
+def _package_at(path: str) -> Package | None:
+    status = os.lstat(disk_path(path))
+    return _outermost(path, status) if stat.S_ISREG(status.st_mode) else None
 
 
 def _descend(package: Package, name: str, path: str) -> tuple[Package, str]:

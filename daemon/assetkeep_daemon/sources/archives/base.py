@@ -15,7 +15,7 @@ _STAGE_GROWTH = 8
 
 
 class Archive(ABC):
-    """Holds no file open between calls."""
+    """Holds no file open between calls, except within `holding`."""
 
     def __init__(self, key: str, locate: Callable[[], str]) -> None:
         self.key = key

@@ -22,6 +22,7 @@ from assetkeep_daemon.sources.contents import (
     limit_members,
     limit_table,
 )
+from assetkeep_daemon.sources.holding import held_open
 from assetkeep_shared.errors import Unreadable
 
 _END = struct.Struct("<4xH4xHII2x")
@@ -69,7 +70,7 @@ class Zip(Archive):
                 contents.skip(name, f"Its compression method ({place.method}) is not supported; unpack it.")
 
     def chunks(self, place: Place) -> Iterator[bytes]:
-        with self.open() as file:
+        with held_open(self, self.open) as file:
             file.seek(place.offset)
             magic, name_size, extra_size = _LOCAL.unpack(file.read(_LOCAL.size))
             if magic != b"PK\3\4":
