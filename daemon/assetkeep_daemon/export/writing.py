@@ -5,12 +5,15 @@ import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing
 from functools import partial
+from itertools import takewhile
 
 from assetkeep_daemon.export import contents
 from assetkeep_daemon.export.creating import Folder
 from assetkeep_daemon.export.names import folder_of
 from assetkeep_daemon.export.plan import IDENTICAL, NAME_TAKEN, Copy, Plan
+from assetkeep_daemon.sources.holding import holding
 from assetkeep_daemon.sources.opening import copy_to, open_file
 from assetkeep_shared.errors import Unreadable
 from assetkeep_shared.text import plain
@@ -19,7 +22,7 @@ WRITTEN = "written"
 IN_PLACE = (WRITTEN, IDENTICAL)
 
 _THREADS = min(4, os.cpu_count() or 1)
-_BATCH = 64
+_BATCH = 100
 
 
 def _waves(copies: Sequence[Copy]) -> list[list[Copy]]:
@@ -68,24 +71,19 @@ class Writer:
                 list((pool.map if len(batches) > 1 else map)(self._write_batch, batches))
 
     def _write_batch(self, copies: list[Copy]) -> None:
-        folder = None
-        try:
-            for copy in copies:
-                if self._stop.is_set():
-                    return
+        below = folder_of(copies[0].place)[len(self._plan.dest) :].split("/")[1:]
+        with holding(), ExitStack() as opened:
+            folder = None
+            for copy in takewhile(lambda _: not self._stop.is_set(), copies):
                 try:
                     outcome = self._obstacle(copy)
-                    if not outcome and not folder and not self._dry_run:
-                        below = folder_of(copy.place)[len(self._plan.dest) :].split("/")[1:]
-                        folder = Folder(self._plan.dest, below)
+                    if not (outcome or folder or self._dry_run):
+                        folder = opened.enter_context(closing(Folder(self._plan.dest, below)))
                     outcome = outcome or _write(copy, folder)
                 except (OSError, Unreadable) as error:
                     outcome = _reason(error, copy)
                 self.outcomes[copy] = outcome
                 self._progress(len(self.outcomes))
-        finally:
-            if folder:
-                folder.close()
 
     def _obstacle(self, copy: Copy) -> str:
         for need in copy.needs:

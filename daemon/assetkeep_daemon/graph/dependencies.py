@@ -32,8 +32,8 @@ class Survey:
 
     def __init__(self, files: Files, tables: Tables) -> None:
         self.files = files
-        self.resolver = Resolver(files, tables)
         self.neighbours = Neighbours(files)
+        self.resolver = Resolver(files, tables, self.neighbours)
         self._inspections: dict[int, Inspection] = {}
         self._links: dict[int, Links] = {}
 

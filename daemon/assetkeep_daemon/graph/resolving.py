@@ -7,7 +7,7 @@ from assetkeep_daemon.formats.base import Reference
 from assetkeep_daemon.formats.files import Files, LibraryFile
 from assetkeep_daemon.graph.hunting import best, distance, hunt, joined
 from assetkeep_daemon.graph.mounts import GAME, Mount, mount_of
-from assetkeep_daemon.graph.sidecars import ATLASES, SIDECARS, UNREAL_PACKAGES, owner_of, stem_of
+from assetkeep_daemon.graph.sidecars import ATLASES, UNREAL_PACKAGES, Neighbours, owner_of, stem_of
 from assetkeep_daemon.graph.tables import Tables, folded, refers
 from assetkeep_daemon.sources.naming import extension_of, is_within
 
@@ -15,7 +15,8 @@ from assetkeep_daemon.sources.naming import extension_of, is_within
 class Resolver:
     """Remembers what it learns, so it serves one question or one export and is then dropped."""
 
-    def __init__(self, files: Files, tables: Tables) -> None:
+    def __init__(self, files: Files, tables: Tables, neighbours: Neighbours) -> None:
+        self._at, self._sidecars = neighbours.at, neighbours.sidecars
         self._files = files
         self._tables = tables
         self._mounts: dict[int, Mount] = {}
@@ -37,10 +38,10 @@ class Resolver:
     def _by_path(self, referrer: LibraryFile, reference: Reference) -> LibraryFile | None:
         target = reference.target
         if reference.anchor == "godot" and (root := self._godot_root(referrer)):
-            return self._files.at(joined(root, target)) or self._in_another_case(root, target)
+            return self._at(joined(root, target)) or self._in_another_case(root, target)
         starts = [referrer.folder] if reference.anchor == "file" else self._ancestors(referrer)
         for start in starts:
-            if found := self._files.at(joined(start, target)):
+            if found := self._at(joined(start, target)):
                 return found
         if extension_of(referrer.path) in ATLASES and (sheet := self._own_sheet(referrer, target)):
             return sheet
@@ -48,7 +49,7 @@ class Resolver:
 
     def _own_sheet(self, atlas: LibraryFile, target: str) -> LibraryFile | None:
         """Sheets get renamed together with their atlases, which still give the old name."""
-        sheet = self._files.at(f"{stem_of(atlas.path)}.{extension_of(target)}")
+        sheet = self._at(f"{stem_of(atlas.path)}.{extension_of(target)}")
         return sheet if sheet and len(self._files.inspect([atlas])[0].references) == 1 else None
 
     def _in_another_case(self, root: str, target: str) -> LibraryFile | None:
@@ -57,8 +58,7 @@ class Resolver:
         return best(self._files, matches, lambda _: ())
 
     def _has_uid(self, file: LibraryFile, uid: str) -> bool:
-        holders = [self._files.at(f"{file.path}.{extension}") for extension in SIDECARS]
-        readable = [holder for holder in (file, *holders) if holder and refers(holder)]
+        readable = list(filter(refers, [file, *self._sidecars(file)]))
         return any(inspection.uid == uid for inspection in self._files.inspect(readable))
 
     def _by_uid(self, referrer: LibraryFile, reference: Reference) -> LibraryFile | None:
@@ -73,7 +73,7 @@ class Resolver:
     def _godot_root(self, file: LibraryFile) -> str | None:
         if file.folder not in self._godot_roots:
             packs = self._files.packs_around(file)
-            roots = (pack for pack in packs if self._files.at(f"{pack}/project.godot"))
+            roots = (pack for pack in packs if self._at(f"{pack}/project.godot"))
             self._godot_roots[file.folder] = next(roots, None)
         return self._godot_roots[file.folder]
 
@@ -89,7 +89,7 @@ class Resolver:
         root, _, rest = package.lstrip("/").partition("/")
         if own.content and root == own.root:
             for extension in UNREAL_PACKAGES:
-                if found := self._files.at(f"{own.content}/{rest}.{extension}"):
+                if found := self._at(f"{own.content}/{rest}.{extension}"):
                     return found
         for pack in self._files.packs_around(referrer):
             if matches := self._mounted_at(package, self._tables.of(pack).named_like(package), referrer):

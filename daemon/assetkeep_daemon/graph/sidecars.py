@@ -39,6 +39,10 @@ class Neighbours:
     def __init__(self, files: Files) -> None:
         self._files = files
         self._groups: dict[int, dict[str, LibraryFile]] = {}
+        self._seen: dict[str, LibraryFile] = {}
+
+    def at(self, path: str) -> LibraryFile | None:
+        return self._seen.get(path) or self._files.at(path)
 
     def expect(self, wanted: Iterable[LibraryFile]) -> None:
         counts = Counter(file.folder for file in wanted if file.id not in self._groups)
@@ -63,4 +67,4 @@ class Neighbours:
         start = len(folder) + 1
         for file in self._files.within(folder, prefix):
             group = self._groups[file.id] = groups[file.path[start:].partition(".")[0]]
-            group[file.path] = file
+            group[file.path] = self._seen[file.path] = file

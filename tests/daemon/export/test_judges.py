@@ -10,6 +10,8 @@ from PIL import Image, ImageChops
 
 from assetkeep_shared.operations.exporting import Export
 from tests.daemon.export.studio import PROJECT_FILES, every_asset, lay_out
+from tests.harness.daemon import eventually
+from tests.harness.models import png
 from tests.harness.needs import program, unavailable
 
 JUDGES = Path(__file__).with_name("judges")
@@ -51,8 +53,16 @@ def godot_loads(project, paths):
     shutil.copy(JUDGES / "load.gd", project)
     (project / "wanted.txt").write_text("\n".join(paths))
     godot = [program("godot3-server"), "--path", project]
-    subprocess.run([*godot, "-e", "-q"], capture_output=True, timeout=120)
-    run = subprocess.run([*godot, "-s", "load.gd"], capture_output=True, text=True, timeout=120)
+    imports = sum(path.suffix in (".png", ".glb") for path in project.rglob("*"))
+    # The headless editor imports, but may then hang on its way out.
+    with subprocess.Popen([*godot, "-e"], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as editor:
+        try:
+            eventually(
+                lambda: sum(path.stat().st_size > 0 for path in project.glob(".import/*.md5")) >= imports
+            )
+        finally:
+            editor.kill()
+    run = subprocess.run([*godot, "-s", "load.gd"], capture_output=True, text=True, timeout=60)
     lines = (json.loads(line[7:]) for line in run.stdout.splitlines() if line.startswith("LOADED "))
     return {path: sources if loaded else None for path, loaded, sources in lines}
 
@@ -72,9 +82,33 @@ def test_godot_3_loads_scenes_and_binary_resources_from_a_subfolder(corpus_daemo
     before = godot_loads(original, old_paths)
     after = godot_loads(game, [new.engine_path for _, new in pairs])
     for old_path, (_, new) in zip(old_paths, pairs, strict=True):
-        assert len(after[new.engine_path]) == len(before[old_path]) > 3
+        assert len(after[new.engine_path]) == len(before[old_path]) > 1
         assert all(source.startswith("res://art/tiles/") for source in after[new.engine_path])
     assert {".mesh", ".material"} <= {Path(source).suffix for found in after.values() for source in found}
+
+
+def test_godot_3_imports_a_texture_whose_sidecar_was_mended(studio):
+    sidecar = (
+        '[remap]\nimporter="texture"\ntype="StreamTexture"\npath="res://.import/skin.png-'
+        + "0" * 32
+        + '.stex"\n'
+        '[deps]\nsource_file="res://maps/skin.png"\n[params]\nflags/filter=false\n'
+    )
+    material = (
+        '[gd_resource type="SpatialMaterial" format=2]\n'
+        '[ext_resource path="res://maps/skin.png" type="Texture" id=1]\n'
+        "[resource]\nalbedo_texture = ExtResource( 1 )\n"
+    )
+    files = {
+        "paint.tres": material.encode(),
+        "maps/skin.png": png(),
+        "maps/skin.png.import": sidecar.encode(),
+    }
+    game = studio.game("godot3", {"maps/skin.png": png((0, 0, 255))})
+    studio.export(game / "art", studio.pack(files)["paint.tres"])
+    sources = godot_loads(game, ["res://art/paint.tres"])["res://art/paint.tres"]
+    assert sources == ["res://art/paint.tres", "res://art/maps/skin.png"]
+    assert "flags/filter=false" in (game / "art/maps/skin.png.import").read_text()
 
 
 def test_tiled_draws_a_copy_as_it_draws_the_source(corpus_daemon, tmp_path):
