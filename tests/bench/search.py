@@ -96,12 +96,12 @@ def _embedding(shelf, entries, model):
     shelf.configure(semantic_model_folder=str(model))
     ours = time.perf_counter() - started
     assert shelf.index.semantic_status.state == "ready"
-    sample = [f"{entry.name} {entry.tag}" for entry in random.Random(0).sample(entries, 5000)]
+    sample = [f"{entry.name} {entry.folder} {entry.tag}" for entry in random.Random(0).sample(entries, 5000)]
     each_file = milliseconds(TextNetwork(model, "model").embed, sample) / 1000 * len(entries) / len(sample)
     return Figure(
         f"Embedding the library, {len(shelf.ids):,}",
         each_file / ours,
-        "× embedding each file's name and tags",
+        "× embedding each file's name, folders and tags",
         at_least=4,
         beside=f"{ours:.1f} s; {each_file:.0f} s, from a sample of {len(sample):,}",
     )

@@ -38,7 +38,7 @@ break click music voice noise top side corner base part piece normal default sim
 effect magic space war sport shop farm garden kitchen office street castle cave island toy hat shoe clock
 """.split()  # noqa: SIM905
 _PRONOUNCEABLE = re.compile(r"(?=.*[aeiouy])[a-z]{3,24}")
-_WORDS_AT_ONCE = 256
+_WORDS_AT_ONCE = 128
 _SHORTLIST = 600
 
 
@@ -50,7 +50,7 @@ class Lexicon:
         self.network = TextNetwork(folder, "model")
         self._cache = VectorCache(cache / "meanings.db", self.network.identity)
         self._source, self._taken, self._lock = words, 0, lock
-        asked = remembered(self._cache, _EVERYDAY, self.network.embed)
+        asked = self._remembered(_EVERYDAY)
         self._query_centre = asked.mean(axis=0)
         self._everyday = unit(asked - self._query_centre)
         things = self._as_things(_EVERYDAY)
@@ -118,9 +118,15 @@ class Lexicon:
         return scores
 
     def _as_things(self, words: Sequence[str]) -> Array:
-        things = remembered(self._cache, list(map(_AS_A_THING.format, words)), self.network.embed)
-        mixed: Array = things + _AS_IT_STANDS * remembered(self._cache, words, self.network.embed)
+        things = self._remembered(list(map(_AS_A_THING.format, words)))
+        mixed: Array = things + _AS_IT_STANDS * self._remembered(words)
         return mixed
+
+    def _remembered(self, texts: Sequence[str]) -> Array:
+        """One at a time: a quantised model scales a batch as a whole, so import order would matter."""
+        return remembered(
+            self._cache, texts, lambda new: np.vstack([self.network.embed([text]) for text in new])
+        )
 
     def _hubness(self, vectors: Array) -> Array:
         nearest: Array = np.sort(vectors @ self._everyday.T, axis=1)[:, -8:-1].mean(axis=1)
