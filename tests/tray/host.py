@@ -32,7 +32,6 @@ class Shown:
     title: str
     body: str
     buttons: list
-    percent: int | None
 
 
 class Host:
@@ -124,11 +123,9 @@ class Host:
                 self.items.append(name)
             case "GetCapabilities", []:
                 reply = "as", [["actions", "body", "body-markup"]]
-            case "Notify", [_, id, _, title, body, actions, hints, _]:
+            case "Notify", [_, id, _, title, body, actions, _, _]:
                 id = id or next(self._ids)
-                self.toasts[id] = Shown(
-                    id, title, body, actions[1::2], hints.get("value") and hints["value"].value
-                )
+                self.toasts[id] = Shown(id, title, body, actions[1::2])
                 reply = "u", [id]
             case "CloseNotification", [id]:
                 self.toasts.pop(id, None)

@@ -1,6 +1,7 @@
 """The tray with a real daemon, seen and clicked over a private session bus."""
 
 import json
+import os
 import socket
 import subprocess
 import sys
@@ -191,3 +192,29 @@ def test_it_waits_for_a_panel_and_returns_to_a_new_one(daemon, home, session, st
             assert desktop.start_tray(home) is None
     assert desktop.stop_tray(home)
     assert not desktop.tray_running(home)
+
+
+def test_a_stop_straight_after_a_start_leaves_nothing_running(home, session, host):
+    def command(word):
+        environment = {**os.environ, **session.environment, "ASSETKEEP_HOME": str(home.config)}
+        subprocess.run(
+            [sys.executable, "-m", "assetkeep_cli", word],
+            env=environment | {"WAYLAND_DISPLAY": "none"},
+            check=True,
+        )
+
+    command("start")
+    running = desktop.tray_running(home)
+    command("stop")
+    assert (running, desktop.tray_running(home), daemon_status(home).running) == (True, False, False)
+
+
+def test_the_usual_library_registers_links_as_its_tray_starts(session, host):
+    config = session.folder / ".config/assetkeep/config.toml"
+    config.parent.mkdir(parents=True)
+    config.write_text("[search]\nsemantic = false\n")
+    tray = session.run(sys.executable, "-m", "assetkeep_tray", env={"ASSETKEEP_HOME": ""})
+    host.entry("Open library")
+    host.click("Quit")
+    tray.wait()
+    assert "--open -- %u" in (session.folder / ".local/share/applications/assetkeep.desktop").read_text()

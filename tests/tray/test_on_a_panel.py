@@ -1,7 +1,7 @@
 """The tray on a real screen, worked with the pointer and the keyboard."""
 
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 
 import pytest
 
@@ -12,6 +12,8 @@ from tests.harness.daemon import eventually
 from tests.harness.desktop import PANEL_HEIGHT, Desktop
 
 pytest.importorskip("dbus_fast")
+
+from Xlib.error import XError
 
 from tests.tray.host import WATCHER, Host
 
@@ -40,7 +42,8 @@ def click_until(screen, title, x, y, done):
 
     def attempt():
         for window in screen.windows(title)[-1:]:
-            screen.click(*screen.area(window).at(x, y))
+            with suppress(XError):
+                screen.click(*screen.area(window).at(x, y))
         time.sleep(0.4)
         return done()
 
@@ -112,5 +115,7 @@ def test_a_folder_is_added_through_the_chooser(daemon, screen, start_tray, pack)
         host.click("Add a folder")
         chooser = screen.window("Add a folder")
         eventually(lambda: screen.xdotool("getactivewindow").strip() == chooser)
-        screen.xdotool("type", "--delay", 2, f"{pack}\n")
+        screen.xdotool("type", "--delay", 2, pack)
+        # The first Return may only close the list of completions.
+        screen.xdotool("key", "--delay", 200, "Return", "Return")
         assert host.toast("Imported 3 assets").buttons == ["Undo"]

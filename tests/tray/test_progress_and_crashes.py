@@ -62,14 +62,15 @@ def test_progress_is_one_toast_that_stays_away_once_dismissed(home, session, mon
 
         async def shown_for(*imports):
             announcer.state(importing(*imports))
+            await asyncio.sleep(0.01)
             toasts.show(Toast("marker", "That was all"))
             host.dismiss(await asyncio.to_thread(host.toast, "That was all"))
             await asyncio.sleep(0.1)
-            return [(each.id, each.percent) for each in host.toasts.values()]
+            return [(each.id, each.body) for each in host.toasts.values()]
 
         the_users_own = running(8, seen=5)
-        assert await shown_for(running(seen=1, file_count=4), the_users_own) == [(1, 25)]
-        assert await shown_for(running(seen=2, file_count=4), the_users_own) == [(1, 50)]
+        assert await shown_for(running(seen=1, file_count=4), the_users_own) == [(1, "1 of 4 files")]
+        assert await shown_for(running(seen=2, file_count=4), the_users_own) == [(1, "2 of 4 files")]
         host.dismiss(host.toasts[1])
         await shown_for(running(seen=2, file_count=4))
         assert await shown_for(running(seen=3, file_count=4)) == []

@@ -57,8 +57,12 @@ def main() -> None:
 def _show_library(home: Home, link: str | None) -> None:
     request = ShowLibrary(link=str(Link.parse(link)) if link else None)
     ensure_daemon(home)
-    with Client(home, "tray") as client:
-        client.call(request)
+    try:
+        with Client(home, "tray") as client:
+            client.call(request)
+    except AssetkeepError:
+        # The daemon has no display, or the item has gone. Nobody reads this process's errors.
+        desktop.open_window(home, request.link)
 
 
 def _run(home: Home, start_daemon: bool) -> None:

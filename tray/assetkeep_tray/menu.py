@@ -72,7 +72,7 @@ def menu_of(state: State, set_up: SetUp, actions: Actions) -> list[Item]:
         SEPARATOR,
         _step("Undo", state.undo_label, actions.sending(Undo())),
         _step("Redo", state.redo_label, actions.sending(Redo())),
-        Item("Recent activity", children=_activity(state.activity)),
+        Item("Recent activity", children=_activity(state.activity, actions)),
         SEPARATOR,
         *_switches(state, actions),
         Item("Connect a client", children=list(_clients(set_up, actions))),
@@ -143,13 +143,15 @@ def _step(verb: str, label: str | None, action: Action) -> Item:
     return Item(f"{verb} “{plain(label, LINE_LENGTH)}”", action) if label else Item(verb)
 
 
-def _activity(entries: list[ActivityEntry]) -> list[Item]:
+def _activity(entries: list[ActivityEntry], actions: Actions) -> list[Item]:
     lines = [
         f"{datetime.fromisoformat(entry.time).astimezone():%H:%M}  {wording.client_name(entry.client)}: "
         + f"{plain(entry.tool, 30)}{'' if entry.ok else ' (refused)'} – {plain(entry.summary, LINE_LENGTH)}"
         for entry in entries[:ACTIVITY_SHOWN]
     ]
-    return [Item(line.removesuffix(" – "), key="line") for line in lines or ["No assistant has called yet"]]
+    # A line with no action would be greyed, and hard to read.
+    items = [Item(line.removesuffix(" – "), actions.sending(ShowLibrary()), key="line") for line in lines]
+    return items or [Item("No assistant has called yet")]
 
 
 def _switches(state: State, actions: Actions) -> Iterator[Item]:

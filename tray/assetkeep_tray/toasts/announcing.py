@@ -3,6 +3,7 @@
 What the user does in the window or at the command line is reported there, so it gets none.
 """
 
+import asyncio
 import itertools
 import time
 from dataclasses import dataclass, field
@@ -41,7 +42,8 @@ class Announcer:
         self._actions = actions
         self._numbers = itertools.count()
         self._bursts: dict[tuple[str, str], Burst] = {}
-        self._import_starts: dict[int, float] = {}
+        self._imports: dict[int, ImportStatus] = {}
+        self._slow_imports: set[int] = set()
         self._troubles: set[str] = set()
 
     def notice(self, notice: Notice) -> None:
@@ -60,7 +62,7 @@ class Announcer:
         self._toaster.show(Toast(burst.key, title, "\n".join(burst.lines + earlier), buttons))
 
     def state(self, state: State | None) -> None:
-        self._show_imports(state.imports if state else [])
+        self._follow_imports(state.imports if state else [])
         if state:
             troubles = {*state.status.problems, *filter(None, [state.status.mcp.error])}
             for trouble in troubles - self._troubles:
@@ -82,21 +84,27 @@ class Announcer:
             burst.entry_ids.append(notice.entry_id)
         return burst
 
-    def _show_imports(self, imports: list[ImportStatus]) -> None:
-        now, before = time.monotonic(), self._import_starts
+    def _follow_imports(self, imports: list[ImportStatus]) -> None:
+        before = self._imports
         # Only an assistant's import is counted beforehand.
-        unseen = [
-            each
+        self._imports = {
+            each.import_id: each
             for each in imports
             if each.state == "running"
             and (each.file_count is not None or each.import_id in self._actions.import_ids)
-        ]
-        self._import_starts = {each.import_id: before.get(each.import_id, now) for each in unseen}
-        for import_id in before.keys() - self._import_starts.keys():
+        }
+        for import_id in self._slow_imports - self._imports.keys():
+            self._slow_imports.remove(import_id)
             self._toaster.withdraw(f"import {import_id}")
-        for each in unseen:
-            if now - self._import_starts[each.import_id] >= QUICK_IMPORT_SECONDS:
-                self._toaster.show(self._progress(each))
+        for import_id in self._imports.keys() - before.keys():
+            asyncio.get_running_loop().call_later(QUICK_IMPORT_SECONDS, self._show_progress, import_id)
+        for import_id in list(self._slow_imports):
+            self._show_progress(import_id)
+
+    def _show_progress(self, import_id: int) -> None:
+        if status := self._imports.get(import_id):
+            self._slow_imports.add(import_id)
+            self._toaster.show(self._progress(status))
 
     def _progress(self, status: ImportStatus) -> Toast:
         return Toast(

@@ -37,9 +37,8 @@ class BusToasts:
         [abilities] = await call(self._bus, SERVICE, "GetCapabilities") or [[]]
         if "actions" not in abilities:
             return False
+        # No "value" hint for progress: XFCE would show a bare gauge, without the words or the buttons.
         hints = {"desktop-entry": Variant("s", "assetkeep")}
-        if toast.percent is not None:
-            hints["value"] = Variant("i", toast.percent)
         reply = await call(
             self._bus,
             SERVICE,
