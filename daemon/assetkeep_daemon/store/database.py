@@ -1,41 +1,33 @@
 """One SQLite file: any number of readers, and one writer at a time."""
 
 import json
-import logging
-import queue
+import os
 import threading
-import zlib
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
+from urllib.parse import quote
 
 import apsw
 
 from assetkeep_shared.errors import AssetkeepError
 
-log = logging.getLogger(__name__)
-
 IDS = "(SELECT value FROM json_each(?))"
 """For `WHERE id IN {IDS}`, bound to `listed(ids)`, which takes any number of them."""
 
 DAMAGE = (apsw.CorruptError, apsw.NotADBError)
-_CANNOT_WRITE = (apsw.FullError, apsw.ReadOnlyError, apsw.IOError, apsw.CantOpenError)
-_ROWS_AT_ONCE = 500
+DISK_TROUBLE = (apsw.FullError, apsw.ReadOnlyError, apsw.IOError, apsw.CantOpenError, apsw.BusyError)
 QUICK_CHECK_BYTES = 64 << 20
+_ROWS_AT_ONCE = 500
 
 
 class CannotWrite(AssetkeepError):
-    """The disk is full or read-only. The write was dropped whole."""
+    """The write was dropped whole."""
 
 
 def listed(values: Iterable[object]) -> str:
     return json.dumps(list(values))
-
-
-def parts_of(path: Path) -> list[Path]:
-    """A database's file, and those of its journal that exist."""
-    return [part for suffix in ("", "-wal", "-shm") if (part := Path(f"{path}{suffix}")).exists()]
 
 
 class Queries:
@@ -70,106 +62,177 @@ class Queries:
 
 
 class Database:
-    def __init__(self, path: Path, *, durable: bool) -> None:
+    """A file that cannot be written is still read, and each write tries it anew."""
+
+    def __init__(self, path: Path) -> None:
         self.path = path
         self.write_problem: str | None = None
-        self._attached: dict[str, Path] = {}
-        self._fresh_schema = ""
-        self._idle_readers: queue.LifoQueue[Queries] = queue.LifoQueue()
+        self.refusal: str | None = None
+        """Once it is set, every write is refused with it."""
+        self._inode: int | None = None
+        self._attached: dict[str, Database] = {}
+        self._attached_to: list[Database] = []
+        self._idle_readers: list[Queries] = []
         self._turn = threading.RLock()
-        self._writer = self._connect()
-        try:
-            self._writer.rows("PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 16000000")
-            self._writer.rows(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
-            self._writer.rows("PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON; PRAGMA cache_size = -16000")
-        except apsw.Error:
-            self.close()
-            raise
-
-    @classmethod
-    def rebuildable(cls, path: Path, schema: str, owner: str = "") -> Self:
-        """A cache. One that is damaged, or was made for another schema or owner, starts afresh."""
-        stamp = zlib.crc32((schema + owner).encode()) >> 1
-        try:
-            database = cls(path, durable=False)
-        except DAMAGE:
-            log.warning("%s is damaged and will be rebuilt", path)
-            for part in parts_of(path):
-                part.unlink()
-            database = cls(path, durable=False)
-        database._fresh_schema = f"{schema}; PRAGMA user_version = {stamp}"
-        if database._writer.value("PRAGMA user_version") != stamp or not database.is_sound(quickly=True):
-            database.start_afresh()
-        return database
-
-    def start_afresh(self) -> None:
-        """Empties a cache, however damaged, under its open readers."""
-        with self._turn:
-            self._writer.connection.config(apsw.SQLITE_DBCONFIG_RESET_DATABASE, 1)
-            self._writer.rows("VACUUM")
-            self._writer.connection.config(apsw.SQLITE_DBCONFIG_RESET_DATABASE, 0)
-            with self.writing() as queries:
-                queries.rows(self._fresh_schema)
-
-    def is_sound(self, *, quickly: bool = False) -> bool:
-        """With `quickly`, a file too large to check in a moment is taken on trust."""
-        if quickly and self.path.stat().st_size > QUICK_CHECK_BYTES:
-            return True
-        try:
-            with self.reading() as queries:
-                return bool(queries.value("PRAGMA main.quick_check(1)") == "ok")
-        except DAMAGE:
-            return False
+        self._writer: Queries | None = None
+        with suppress(CannotWrite), self._explaining():
+            self._open_writer()
 
     def attach(self, name: str, other: "Database") -> None:
         """Lets readers see the other file's tables too."""
-        self._attached[name] = other.path
-        self._close_readers()
+        self._attached[name] = other
+        other._attached_to.append(self)
+        self._retire_readers()
 
     @contextmanager
     def reading(self) -> Iterator[Queries]:
-        try:
-            reader = self._idle_readers.get_nowait()
-        except queue.Empty:
-            reader = self._connect()
-            for name, path in self._attached.items():
-                reader.rows(f"ATTACH ? AS {name}", str(path))
-            reader.rows("PRAGMA query_only = ON")
-        try:
-            yield reader
-        finally:
-            self._idle_readers.put(reader)
+        idle = self._idle_readers
+        with self._noticing_loss():
+            try:
+                reader = idle.pop()
+            except IndexError:
+                reader = self._new_reader()
+            try:
+                yield reader
+            finally:
+                idle.append(reader)
 
     @contextmanager
     def writing(self) -> Iterator[Queries]:
         """One transaction. Any exception takes all of it back."""
-        with self._turn:
+        if self.refusal:
+            raise CannotWrite(self.refusal)
+        with self._turn, self._explaining():
+            self.require_file()
+            writer = self._writer or self._open_writer()
             try:
-                self._writer.rows("BEGIN IMMEDIATE")
-                yield self._writer
-                self._writer.rows("COMMIT")
-                self.write_problem = None
-            except _CANNOT_WRITE as error:
-                cause = "is read-only" if isinstance(error, apsw.ReadOnlyError) else "is full or failing"
-                self.write_problem = (
-                    f"Nothing was changed, because the disk that holds {self.path} {cause}; "
-                    "free some space or make it writable, then try again."
-                )
-                raise CannotWrite(self.write_problem) from error
+                writer.rows("BEGIN IMMEDIATE")
+                yield writer
+                writer.rows("COMMIT")
             finally:
-                if self._writer.connection.in_transaction:
-                    self._writer.rows("ROLLBACK")
+                if writer.connection.in_transaction:
+                    writer.rows("ROLLBACK")
+            self.write_problem = None
+
+    def is_sound(self) -> bool:
+        return not self._is_lost() and is_sound(self.path, thoroughly=True)
+
+    def require_file(self) -> None:
+        if self._is_lost():
+            raise apsw.CorruptError(f"{self.path} was deleted or replaced")
 
     def close(self) -> None:
         with self._turn:
-            self._close_readers()
-            self._writer.connection.close()
+            self._retire_readers()
+            if self._writer:
+                self._writer.connection.close()
+            self._writer = None
 
-    def _close_readers(self) -> None:
-        while not self._idle_readers.empty():
-            self._idle_readers.get().connection.close()
+    def _prepare(self, writer: Queries) -> None:
+        writer.rows("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON")
 
-    def _connect(self) -> Queries:
-        connection = apsw.Connection(str(self.path))
-        connection.set_busy_timeout(10_000)
-        return Queries(connection)
+    def _address(self) -> str:
+        return uri(self.path) if self._writer else _untouching_uri(self.path)
+
+    def _open_writer(self) -> Queries:
+        # Connections in one process share the journal's index, which stays read-only while any has it so.
+        self._retire_readers()
+        writer = connect(uri(self.path), apsw.SQLITE_OPEN_READWRITE | apsw.SQLITE_OPEN_CREATE)
+        try:
+            if writer.connection.readonly("main"):
+                raise apsw.ReadOnlyError
+            writer.rows("PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 16000000")
+            writer.rows("PRAGMA cache_size = -16000; BEGIN IMMEDIATE; COMMIT")
+            self._prepare(writer)
+        except apsw.Error:
+            writer.connection.close()
+            raise
+        self._writer, self._inode = writer, self.path.stat().st_ino
+        self._retire_readers()
+        return writer
+
+    def _new_reader(self) -> Queries:
+        reader = connect(self._address())
+        for name, other in self._attached.items():
+            reader.rows(f"ATTACH ? AS {name}", other._address())
+        return reader
+
+    def _retire_readers(self) -> None:
+        """One that is in use goes back to the old list, and is closed when that is dropped."""
+        for database in (self, *self._attached_to):
+            database._idle_readers = []
+
+    def _is_lost(self) -> bool:
+        """SQLite would go on writing to a file that has been deleted."""
+        try:
+            found = self.path.stat()
+        except FileNotFoundError:
+            return bool(self._writer)
+        return bool(self._writer) and (found.st_ino != self._inode or not found.st_size)
+
+    @contextmanager
+    def _noticing_loss(self) -> Iterator[None]:
+        try:
+            yield
+        except apsw.Error:
+            for database in (self, *self._attached.values()):
+                database.require_file()
+            raise
+
+    @contextmanager
+    def _explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except DISK_TROUBLE as error:
+            self.write_problem = f"{self.path} cannot be written, as {_trouble(error)}."
+            raise CannotWrite(f"Nothing was changed: {self.write_problem}") from error
+
+
+def _trouble(error: Exception) -> str:
+    if isinstance(error, apsw.BusyError):
+        return "another program has it locked; close that program and try again"
+    if isinstance(error, apsw.FullError):
+        return "its disk is full; free some space and try again"
+    if isinstance(error, apsw.ReadOnlyError):
+        return "it is read-only; make it writable and try again"
+    return "its disk is full, read-only or failing; put that right and try again"
+
+
+def uri(path: Path) -> str:
+    return f"file:{quote(os.fsencode(path))}"
+
+
+def connect(address: str, flags: int = apsw.SQLITE_OPEN_READONLY) -> Queries:
+    connection = apsw.Connection(address, flags=flags | apsw.SQLITE_OPEN_URI)
+    connection.set_busy_timeout(10_000)
+    return Queries(connection)
+
+
+@contextmanager
+def examining(path: Path) -> Iterator[Queries]:
+    """Reads a database as it is on disk, without changing or adding a byte."""
+    queries = connect(_untouching_uri(path))
+    with closing(queries.connection):
+        yield queries
+
+
+def is_sound(path: Path, *, thoroughly: bool = False) -> bool:
+    """Unless `thoroughly`, a file too large to check in a moment has only its list of tables checked."""
+    try:
+        check = "quick_check(1)" if path.stat().st_size <= QUICK_CHECK_BYTES else "quick_check(sqlite_schema)"
+        with examining(path) as queries:
+            return bool(queries.value(f"PRAGMA {'integrity_check(1)' if thoroughly else check}") == "ok")
+    except (*DAMAGE, apsw.SQLError, FileNotFoundError):
+        return False
+
+
+def parts_of(path: Path) -> list[Path]:
+    """A database's file, and those of its journal that exist."""
+    return [part for suffix in ("", "-wal", "-shm") if (part := Path(f"{path}{suffix}")).exists()]
+
+
+def _untouching_uri(path: Path) -> str:
+    """Even to read, SQLite would make a journal and its index, which a full or read-only disk refuses."""
+    if not os.path.exists(f"{path}-wal"):
+        return f"{uri(path)}?immutable=1"
+    return uri(path) + ("?readonly_shm=1" if os.path.exists(f"{path}-shm") else "")

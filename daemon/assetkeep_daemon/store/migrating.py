@@ -1,39 +1,48 @@
 """Opening the library: made if new, upgraded if old, set aside if damaged, and refused if too new."""
 
 from collections.abc import Sequence
+from contextlib import closing
+from pathlib import Path
 
-from assetkeep_daemon.store import backups
-from assetkeep_daemon.store.database import DAMAGE, Database
+import apsw
+
+from assetkeep_daemon.store import backups, recovery
+from assetkeep_daemon.store.database import Database, Queries, connect
 from assetkeep_daemon.store.schema import MIGRATIONS
+from assetkeep_daemon.store.spent_ids import SpentIds
 from assetkeep_shared.paths import Home
 
 
 def open_library(home: Home, migrations: Sequence[str] = MIGRATIONS) -> Database:
-    database = _open_if_sound(home, len(migrations)) if home.library_file.exists() else None
-    if database is None:
-        backups.set_aside_damaged(home)
-        database = Database(home.library_file, durable=True)
-    with database.reading() as queries:
-        version = queries.value("PRAGMA user_version")
-    if version < len(migrations):
-        if version:
-            backups.save_copy(database, backups.new_path(home, f"before-format-{len(migrations)}"))
-        with database.writing() as queries:
-            for script in migrations[version:]:
-                queries.rows(script)
-            queries.rows(f"PRAGMA user_version = {len(migrations)}")
-    return database
+    path, suspicion = home.library_file, recovery.suspicion_file(home)
+    version = recovery.version_if_sound(path, len(migrations), thoroughly=suspicion.exists())
+    if version is None:
+        recovery.record_loss(home)
+        _create(path, migrations, SpentIds(home))
+    elif version < len(migrations):
+        _upgrade(home, migrations, version)
+    if suspicion.exists():
+        suspicion.unlink()
+    return Database(path)
 
 
-def _open_if_sound(home: Home, newest_version: int) -> Database | None:
-    if backups.damage_marker(home).exists():
-        return None
-    try:
-        backups.check_format(home.library_file, newest_version)
-        database = Database(home.library_file, durable=True)
-    except DAMAGE:
-        return None
-    if database.is_sound(quickly=True):
-        return database
-    database.close()
-    return None
+def _create(path: Path, migrations: Sequence[str], spent: SpentIds) -> None:
+    """It gets its name only when it is whole, so a library with no tables is always a damaged one."""
+    blank = connect(":memory:", apsw.SQLITE_OPEN_READWRITE)
+    _migrate(blank, migrations, 0)
+    spent.skip_in(blank)
+    backups.write_out(blank, path)
+
+
+def _upgrade(home: Home, migrations: Sequence[str], version: int) -> None:
+    with closing(Database(home.library_file)) as database, database.writing() as queries:
+        # One name for each library and version, so that an upgrade that keeps failing fills no disk.
+        uuid = queries.value("SELECT uuid FROM library")
+        backups.save_copy(database, home.backups / f"format-{version}-{uuid[:8]}.db")
+        _migrate(queries, migrations, version)
+
+
+def _migrate(queries: Queries, migrations: Sequence[str], version: int) -> None:
+    for script in migrations[version:]:
+        queries.rows(script)
+    queries.rows(f"PRAGMA user_version = {len(migrations)}")
