@@ -79,8 +79,11 @@ def assetkeep() -> None:
 
 def main() -> NoReturn:
     gc.disable()
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # Into a pipe Windows would write an old code page, which cannot spell most names.
+            encoding = "utf-8" if sys.platform == "win32" else None
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
     try:
         sys.exit(assetkeep.main(prog_name="assetkeep", standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as bare:

@@ -33,8 +33,8 @@ def restore(file: str | None, as_json: bool) -> None:
     home = client().home
     had_tray = desktop.stop_tray(home)
     was_running = launching.stop_daemon(home)
-    command = [sys.executable, "-P", "-m", "assetkeep_daemon", "restore", *([file] if file else [])]
-    restoring = subprocess.run(command, capture_output=True, text=True, errors="replace")
+    command = [sys.executable, "-P", "-Xutf8", "-m", "assetkeep_daemon", "restore", *([file] if file else [])]
+    restoring = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
     if was_running:
         launching.ensure_daemon(home)
     if had_tray:

@@ -15,6 +15,7 @@ from assetkeep_daemon.formats.base import Inspection
 from assetkeep_daemon.sources import scratch
 from assetkeep_daemon.sources.packages import is_package, list_package
 from assetkeep_shared.errors import Unreadable
+from assetkeep_shared.pipes import claim_stdin
 
 
 def inspect(path: str) -> Inspection:
@@ -35,7 +36,7 @@ def main(scratch_folder: str, seconds_a_file: str) -> None:
     logging.disable()
     scratch.use_folder(Path(scratch_folder))
     requests: queue.SimpleQueue[Any] = queue.SimpleQueue()
-    threading.Thread(target=_receive, args=(sys.stdin.buffer, requests), daemon=True).start()
+    threading.Thread(target=_receive, args=(claim_stdin(), requests), daemon=True).start()
     while True:
         work, jobs = requests.get()
         for job in jobs:

@@ -14,17 +14,22 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QCursor, QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
+from assetkeep_shared.pipes import claim_stdin
 from assetkeep_tray.style import application
 
 
 class Inbox(QObject):
     received = Signal(object)
 
+    def __init__(self) -> None:
+        super().__init__()
+        self.lines = claim_stdin()
+
     def listen(self) -> None:
         threading.Thread(target=self._read, daemon=True).start()
 
     def _read(self) -> None:
-        for line in sys.stdin.buffer:
+        for line in self.lines:
             self.received.emit(json.loads(line))
         # Asking Qt to quit would close the window, and closing is an answer.
         os._exit(0)
@@ -92,7 +97,8 @@ def main() -> None:
         # Otherwise macOS gives the process a Dock icon and the keyboard.
         os.environ["QT_MAC_DISABLE_FOREGROUND_APPLICATION_TRANSFORM"] = "1"
     application()
-    first, inbox = json.loads(sys.stdin.buffer.readline()), Inbox()
+    inbox = Inbox()
+    first = json.loads(inbox.lines.readline())
     if kind != "toasts":
         inbox.listen()
     POPUPS[kind](first, inbox)
