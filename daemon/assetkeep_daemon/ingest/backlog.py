@@ -5,24 +5,23 @@ The queue is not stored: what is unfinished shows in the database, so it is foun
 
 import logging
 import threading
-import zlib
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 
 from pyroaring import BitMap
 
 from assetkeep_daemon.formats.pack_marks import is_licence_source
-from assetkeep_daemon.formats.registry import BY_EXTENSION
 from assetkeep_daemon.ingest.pool import CORES, Stopped
-from assetkeep_daemon.ingest.reader import Reader
+from assetkeep_daemon.ingest.reader import READERS, Reader
 from assetkeep_daemon.store import folders, readings
 from assetkeep_daemon.store.changes import Changes
+from assetkeep_daemon.store.database import CannotWrite
 from assetkeep_daemon.store.store import Store
 
 log = logging.getLogger(__name__)
 
 _READ_AT_ONCE, _DRAWN_AT_ONCE, _WANTED_AT_ONCE, _WANTED_KEPT = 250, 24, 4, 1000
 _SECONDS_BETWEEN_TRIES = 30
-_READERS = zlib.crc32(repr({name: known.version for name, known in BY_EXTENSION.items()}).encode())
 
 Job = tuple[Callable[[], None], int]
 """Some work, and how many files it stands for."""
@@ -45,6 +44,7 @@ class Backlog:
         self._folders: set[int] = set()
         self._revised: set[str] = set()
         self._search_due = True
+        self._readers_unconfirmed = False
         self._in_hand = 0
         self._held = False
         self._closed = False
@@ -159,6 +159,9 @@ class Backlog:
         if self._undrawn:
             undrawn = _take(self._undrawn, min(_DRAWN_AT_ONCE, 1 + len(self._undrawn) // CORES))
             return lambda: self._draw(undrawn), len(undrawn)
+        if self._readers_unconfirmed and not self._in_hand:
+            self._readers_unconfirmed = False
+            return self._confirm_readers, 0
         return None
 
     def _draw(self, ids: list[int]) -> None:
@@ -172,9 +175,13 @@ class Backlog:
 
     def _find_unfinished(self) -> None:
         with self._store.reading() as queries:
-            self._queue(unread=readings.unfinished(queries, _READERS))
-        with self._store.writing_readings() as transaction:
-            readings.set_readers(transaction, _READERS)
+            self._queue(unread=readings.unfinished(queries, READERS))
+        self._readers_unconfirmed = True
+
+    def _confirm_readers(self) -> None:
+        """Only once all is read, so that a start in between looks at every file again."""
+        with suppress(CannotWrite), self._store.writing_readings() as transaction:
+            readings.set_readers(transaction, READERS)
 
     def _revisit(self, folder_ids: set[int]) -> None:
         """A folder that is back, or has moved, may hold unread files or lie under another licence."""
@@ -188,8 +195,8 @@ class Backlog:
         }
         with self._store.reading() as queries:
             relicensed = [found for folder in licensed for found in readings.ids_beneath(queries, folder)]
-        users: set[int] = set()
         waiting = [file for path in paths if (file := self._reader.files.at(path))]
+        users = self._reader.sets_holding(waiting)
         while waiting and not self._closed:
             found = [user for user in self._reader.graph.used_by(waiting.pop()) if user.id not in users]
             users.update(user.id for user in found)

@@ -8,10 +8,11 @@ from collections.abc import Collection
 _LITTER = {"thumbs.db", "ehthumbs.db", "desktop.ini", "icon\r"}
 _UNFINISHED = (".tmp", ".temp", ".part", ".partial", ".crdownload", ".download", ".swp", "~", ".blend@")
 _SECRETS = {
-    "export_presets.cfg", "export_credentials.cfg", "id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", "credentials",
-    "credentials.json", "secrets.json", "secrets.toml", "secrets.yaml", "secrets.yml", "secrets.cfg",
-    "google-services.json", "googleservice-info.plist", "keystore.properties", "key.properties",
-    "local.properties", "service-account.json", "service_account.json", "defaultcrypto.ini",
+    "export_presets.cfg", "export_credentials.cfg", "id_rsa", "id_dsa", "id_ecdsa", "id_ed25519",
+    "credentials", "credentials.json", "secrets.json", "secrets.toml", "secrets.yaml", "secrets.yml",
+    "secrets.cfg", "google-services.json", "googleservice-info.plist", "keystore.properties",
+    "key.properties", "local.properties", "service-account.json", "service_account.json",
+    "defaultcrypto.ini",
 }  # fmt: skip
 _SECRET_ENDINGS = (
     ".key", ".pem", ".p8", ".p12", ".pfx", ".ppk", ".keystore", ".jks", ".kdbx", ".gpg", ".env", ".snk",

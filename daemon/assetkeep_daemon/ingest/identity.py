@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from assetkeep_daemon.formats.reading import digest_of
 from assetkeep_daemon.ingest.listing import Listing
-from assetkeep_daemon.sources.naming import disk_path, extension_of
-from assetkeep_daemon.store import readings, records
+from assetkeep_daemon.sources.naming import disk_path, extension_of, is_within
+from assetkeep_daemon.store import folders, readings, records
 from assetkeep_daemon.store.database import Queries
 from assetkeep_daemon.store.folders import Folder
 from assetkeep_daemon.store.records import Entry, Record
@@ -61,36 +61,28 @@ def _moved(arrivals: Sequence[Arrival], candidates: Sequence[Record]) -> list[Re
 def _match_by_content(
     queries: Queries, arrivals: Sequence[Arrival], found: list[Record | None], lost: Sequence[Record]
 ) -> None:
+    """A file that was never read has no digest, and is known by its name and time instead."""
     digests = readings.digests(queries, (record.id for record in lost))
-    by_size: defaultdict[int, list[Record]] = defaultdict(list)
+    digested_sizes = {record.size for record in lost if record.id in digests}
+    waiting: defaultdict[object, list[Record]] = defaultdict(list)
     for record in lost:
         if record.size:
-            by_size[record.size].append(record)
-    for place, (folder, (name, size, mtime_ns, _), _) in enumerate(arrivals):
-        if found[place] or folder.package_id or size not in by_size:
+            waiting[digests.get(record.id) or record.entry[:3]].append(record)
+    for place, (folder, entry, _) in enumerate(arrivals):
+        if found[place] or folder.in_package:
             continue
-        digest = digest_of(folder.child(name)) if any(record.id in digests for record in by_size[size]) else 0
-        same = [
-            record
-            for record in by_size[size]
-            if (
-                digests[record.id] == digest
-                if record.id in digests
-                else record.entry[:3] == (name, size, mtime_ns)
-            )
-        ]
-        if best := max(same, key=lambda record: record.name == name, default=None):
-            found[place] = best
-            by_size[size].remove(best)
+        name, size = entry[:2]
+        same = waiting.get(entry[:3])
+        if not same and size in digested_sizes:
+            same = waiting.get(digest_of(folder.child(name)))
+        if same:
+            found[place] = best = max(same, key=lambda record: record.name == name)
+            same.remove(best)
 
 
 def is_folder_moved(queries: Queries, lost: Folder, path: str, listing: Listing) -> bool:
-    """Whether a folder that has gone is the one now at `path`."""
-    if (
-        not lost.inode
-        or lost.inode != listing.inode
-        or (os.path.isdir(disk_path(lost.path)) and lost.offline)
-    ):
+    """Whether a folder that has gone is the one now at `path`, which has the same inode."""
+    if not lost.inode or is_within(path, lost.path) or folders.beneath(queries, path):
         return False
     share = share_found(queries, lost.path, path, same_times=True)
     return not listing.files if share is None else share > 0

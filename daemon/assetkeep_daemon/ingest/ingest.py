@@ -55,8 +55,9 @@ class Ingest:
         self.backlog.hold(True)
         try:
             with self.watcher.leaving_alone(row.path):
-                intake = Intake(self._store, self.own_folders, row, cancelled, self._on_progress)
-                intake.run(lambda path: needs_of(path, self.own_folders, self.reader.inspect_paths))
+                Intake(self._store, row, cancelled, self._on_progress).run(
+                    self.own_folders, lambda path: needs_of(path, self.own_folders, self.reader.inspect_paths)
+                )
                 yield
         finally:
             self.backlog.hold(False)

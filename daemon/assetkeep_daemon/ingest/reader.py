@@ -6,14 +6,16 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from assetkeep_daemon.formats import ffmpeg
 from assetkeep_daemon.formats.base import Inspection, Source, Trait
 from assetkeep_daemon.formats.files import LibraryFile
 from assetkeep_daemon.formats.images.texture_sets import set_prefix
-from assetkeep_daemon.formats.registry import format_of
+from assetkeep_daemon.formats.registry import BY_EXTENSION, format_of
 from assetkeep_daemon.graph.dependencies import Graph
 from assetkeep_daemon.ingest.library_files import LibraryFiles
 from assetkeep_daemon.ingest.pool import WorkerPool
 from assetkeep_daemon.licences.inheritance import Licences
+from assetkeep_daemon.sources.naming import extension_of
 from assetkeep_daemon.store import readings
 from assetkeep_daemon.store.database import CannotWrite
 from assetkeep_daemon.store.readings import Drawn, Inspected, Progress
@@ -21,6 +23,13 @@ from assetkeep_daemon.store.store import Store
 from assetkeep_shared.errors import Unreadable
 
 _MOST_COMPANIONS = 64
+# A video is worth another try once FFmpeg is installed.
+_VERSIONS = {
+    extension: known.version * 2 + (known.file_type == "video" and ffmpeg.is_installed())
+    for extension, known in BY_EXTENSION.items()
+}
+READERS = zlib.crc32(repr(_VERSIONS).encode())
+"""Differs whenever any reader does."""
 
 
 class Shown(NamedTuple):
@@ -100,6 +109,17 @@ class Reader:
         self._on_drawn(list(ids))
         return shown
 
+    def sets_holding(self, files: Sequence[LibraryFile]) -> set[int]:
+        """The colour maps of the texture sets that these files belong to."""
+        images = [file for file in files if format_of(file.name).file_type == "texture"]
+        return {
+            other.id
+            for folder in {image.folder for image in images}
+            for other in self.files.within(folder)
+            if (prefix := set_prefix(other.name)) is not None
+            and any(image.path.startswith(f"{folder}/{prefix}") for image in images)
+        }
+
     def inspect_paths(self, paths: Sequence[str]) -> list[Inspection]:
         """For files that are not in the library."""
         return [_as_inspection(result) for result in self.pool.run("inspect", paths)]
@@ -141,7 +161,7 @@ class Reader:
 
 def _version(file: LibraryFile) -> int:
     """The name counts, because it decides the format and helps decide the class."""
-    return zlib.crc32(file.name.encode(), format_of(file.name).version)
+    return zlib.crc32(file.name.encode(), _VERSIONS.get(extension_of(file.name), 0))
 
 
 def _is_stale(item: Progress) -> bool:

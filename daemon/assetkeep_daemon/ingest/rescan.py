@@ -1,12 +1,12 @@
-"""A scan that follows changes on disk, and waits for files that are still being written."""
+"""The rules for following changes on disk, which wait for files that are still being written."""
 
+import threading
 import time
-from collections.abc import Collection
 
-from assetkeep_daemon.ingest.scan import Scan
+from assetkeep_daemon.ingest.listing import Listing
+from assetkeep_daemon.ingest.rules import Cancelled, Rules
 from assetkeep_daemon.store.folders import Folder
 from assetkeep_daemon.store.records import Entry
-from assetkeep_daemon.store.store import Store
 
 _QUIET_SECONDS, _LONGEST_QUIET_SECONDS = 0.5, 60
 _LARGE_BYTES = 1 << 20
@@ -33,15 +33,18 @@ class Patience:
         return quiet - age if -_QUIET_SECONDS < age < quiet else 0
 
 
-class Rescan(Scan):
-    def __init__(self, store: Store, own_folders: Collection[str], patience: Patience) -> None:
-        super().__init__(store, own_folders)
-        self._patience = patience
+class Rescan(Rules):
+    def __init__(self, patience: Patience, closed: threading.Event) -> None:
+        self._patience, self._closed = patience, closed
         self.postponed: dict[str, float] = {}
         """Folders to come back to, and after how many seconds."""
 
+    def met(self, path: str, listing: Listing) -> None:
+        if self._closed.is_set():
+            raise Cancelled
+
     def is_settled(self, folder: Folder, entry: Entry) -> bool:
-        wait = 0 if folder.package_id else self._patience.seconds_left(folder.child(entry[0]), entry)
+        wait = 0 if folder.in_package else self._patience.seconds_left(folder.child(entry[0]), entry)
         if wait:
             self.postponed[folder.path] = min(wait, self.postponed.get(folder.path, wait))
         return not wait

@@ -12,6 +12,8 @@ import psutil
 
 from assetkeep_daemon.ingest.identity import share_found
 from assetkeep_daemon.ingest.rescan import Patience, Rescan
+from assetkeep_daemon.ingest.rules import Cancelled
+from assetkeep_daemon.ingest.scan import Scan
 from assetkeep_daemon.ingest.watches import Watches
 from assetkeep_daemon.sources.naming import disk_path, is_within, library_path
 from assetkeep_daemon.store import folders
@@ -61,7 +63,7 @@ class Watcher:
         self._importing: str | None = None
         self._scanning = threading.Lock()
         self._changed = threading.Condition()
-        self._closed = False
+        self._closed = threading.Event()
         self._thread = threading.Thread(target=self._run, name="watcher", daemon=True)
         self.unwatched: set[str] = set()
         """Folders that send no word of changes, and are rescanned instead."""
@@ -107,13 +109,13 @@ class Watcher:
         if not self.unwatched:
             return None
         return (
-            f"{counted(len(self.unwatched), 'folder')} cannot be watched, being on a network share or past the "
-            "system's limit on watches; changes there show at the next rescan."
+            f"{counted(len(self.unwatched), 'folder')} cannot be watched, being on a network share or past "
+            "the system's limit on watches; changes there show at the next rescan."
         )
 
     def close(self) -> None:
         with self._changed:
-            self._closed = True
+            self._closed.set()
             self._changed.notify()
         if self._thread.is_alive():
             self._thread.join()
@@ -134,7 +136,7 @@ class Watcher:
             self._changed.notify()
 
     def _run(self) -> None:
-        while not self._closed:
+        while not self._closed.is_set():
             try:
                 if self._round():
                     self._on_progress()
@@ -145,7 +147,7 @@ class Watcher:
             with self._changed:
                 now = time.monotonic()
                 times = [when - now for (path, _), when in self._due.items() if self._is_free(path)]
-                if not self._closed and (self._importing or not self._folders_changed):
+                if not self._closed.is_set() and (self._importing or not self._folders_changed):
                     self._changed.wait(min([_SECONDS_BETWEEN_ROOT_CHECKS, *times]))
 
     def _round(self) -> bool:
@@ -177,11 +179,11 @@ class Watcher:
     def _cover(self) -> None:
         with self._store.reading() as queries:
             roots = folders.roots(queries)
-            reachable = [root.path for root in roots if not (root.offline or root.missing)]
-            wanted = set(reachable if _RECURSIVE else reachable + folders.paths_in_use(queries))
+            below = [] if _RECURSIVE else folders.paths_in_use(queries)
         self._roots = {root.path: self._roots.get(root.path, _identity(root.path)) for root in roots}
-        self._note([root.path for root in roots if root.offline and self._roots[root.path]], False)
-        self._follow_renamed([root for root in roots if root.offline and not self._roots[root.path]])
+        wanted = {root.path for root in roots if _identity(root.path)}.union(below)
+        self._note([root.path for root in roots if not (root.offline or _identity(root.path))], False)
+        self._follow_renamed([root for root in roots if root.offline and root.path not in wanted])
         shares = _network_shares()
         remote = {path for share in shares for path in wanted if is_within(path, share)}
         self.unwatched = remote | self._watches.cover(wanted - remote)
@@ -194,9 +196,9 @@ class Watcher:
                 self.rescan(path)
 
     def _follow_renamed(self, roots: list[Folder]) -> None:
-        """An imported folder that was renamed where it lay is the sibling that has its inode and its files."""
+        """An imported folder that was renamed is the sibling that has its inode and its files."""
         for root in roots:
-            with suppress(OSError), os.scandir(disk_path(root.path.rpartition("/")[0] or "/")) as siblings:
+            with suppress(OSError), os.scandir(disk_path(folders.parent_path(root.path))) as siblings:
                 for path in [library_path(entry.path) for entry in siblings if entry.inode() == root.inode]:
                     with self._store.writing() as transaction:
                         is_it = share_found(transaction, root.path, path, same_times=True)
@@ -205,15 +207,13 @@ class Watcher:
                             self.rescan(path)
 
     def _scan(self, due: list[tuple[str, bool]]) -> None:
-        known: dict[str, Folder] = {}
         with self._store.reading() as queries:
-            known.update((folder.path, folder) for folder in folders.in_use(queries, due))
-        scan = Rescan(self._store, self._own_folders, self._patience)
-        scan.survey(known[path] for path in sorted(known) if not self._closed)
-        scan.finish()
-        for path, seconds in scan.postponed.items():
+            known = {folder.path: folder for folder in folders.in_use(queries, due)}
+        rules = Rescan(self._patience, self._closed)
+        with suppress(Cancelled):
+            Scan(self._store, self._own_folders, rules).run(known[path] for path in sorted(known))
+        for path, seconds in rules.postponed.items():
             self._note([path], False, seconds + 0.02)
-        self._note(scan.returned, True)
 
 
 def _identity(path: str) -> tuple[int, int] | None:

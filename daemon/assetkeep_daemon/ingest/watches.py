@@ -8,7 +8,8 @@ from collections.abc import Callable, Collection
 from watchfiles import Change
 from watchfiles.main import RustNotify  # type: ignore[attr-defined]
 
-from assetkeep_daemon.sources.naming import disk_path, library_path
+from assetkeep_daemon.sources.naming import disk_path, library_path, shown_path
+from assetkeep_daemon.store.folders import parent_path
 
 log = logging.getLogger(__name__)
 
@@ -59,8 +60,9 @@ class Watches:
             thread.join()
 
     def _add(self, paths: set[str]) -> set[str]:
-        # The library cannot spell a name that is not valid UTF-8.
-        fit = {path for path in paths if disk_path(path) == path.replace("/", os.sep) and os.path.isdir(path)}
+        # watchfiles cannot spell a name that is not valid UTF-8, and fails whole on a folder that has gone.
+        unspellable = {path for path in paths if disk_path(path) != shown_path(path)}
+        fit = set(filter(os.path.isdir, paths - unspellable))
         try:
             group = _Group(fit, self._recursive) if fit else None
         except (OSError, RuntimeError) as error:
@@ -72,7 +74,7 @@ class Watches:
                 self._groups.append(group)
                 self._threads = [thread, *filter(threading.Thread.is_alive, self._threads)]
             thread.start()
-        return paths - fit
+        return unspellable
 
     def _drop(self, group: _Group) -> None:
         group.stop.set()
@@ -103,5 +105,5 @@ class Watches:
             ended = group.paths & {library_path(path) for kind, path in events if kind == Change.deleted}
             group.paths -= ended
             everything = set(group.paths) if len(events) > _BURST_THAT_MAY_OVERFLOW else set()
-        self._on_change({path.rpartition("/")[0] or "/" for path in changed}, False)
+        self._on_change({parent_path(path) for path in changed}, False)
         self._on_change(ended | everything, True)

@@ -41,7 +41,7 @@ class ApprovalDesk:
             approval_id, None if allow else "The user denied it; do not ask again unless they say so."
         ):
             raise AssetkeepError(
-                f"No request {approval_id} is waiting, so it was answered or has expired; see `assetkeep approvals`."
+                f"No request {approval_id} is waiting for an answer; see `assetkeep approvals`."
             )
 
     def void(self, reason: str) -> None:

@@ -91,7 +91,7 @@ def relink(context: Context, request: Relink) -> Edited:
     summary = f"Relinked {shown_path(old_path)} to {shown_path(new_path)}"
     with context.ingest.watcher.paused(), context.store.writing() as transaction:
         folder = _relinkable(transaction, old_path, new_path)
-        parent = folders.at(transaction, new_path.rpartition("/")[0])
+        parent = folders.at(transaction, folders.parent_path(new_path))
         folders.relocate(transaction, folder, new_path, parent if parent and parent.takes_new_files else None)
         history.audit(transaction, context.actor.client, summary)
     context.ingest.watcher.rescan_now(new_path)
@@ -101,7 +101,7 @@ def relink(context: Context, request: Relink) -> Edited:
 def _relinkable(transaction: Transaction, old_path: str, new_path: str) -> Folder:
     old, new = plain(shown_path(old_path)), plain(shown_path(new_path))
     folder = folders.at(transaction, old_path)
-    if folder is None or folder.package_id:
+    if folder is None or folder.in_package:
         raise AssetkeepError(f"{old} is not an imported folder; give the path that the library shows.")
     if folders.beneath(transaction, new_path):
         raise AssetkeepError(

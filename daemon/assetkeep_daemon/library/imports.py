@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 
 from assetkeep_daemon.ingest import admission
 from assetkeep_daemon.ingest.ingest import Ingest
-from assetkeep_daemon.ingest.intake import Cancelled
+from assetkeep_daemon.ingest.rules import Cancelled
 from assetkeep_daemon.library.actor import Actor
 from assetkeep_daemon.library.approvals import MOST_WAITING, ApprovalDesk
 from assetkeep_daemon.library.events import Events
@@ -122,7 +122,7 @@ class Imports:
             self._thread.join()
 
     def _make_room(self, row: ImportRow) -> int | None:
-        """A flood of requests must not bury the user. Returns the id of the same request, if it is waiting."""
+        """A flood of requests must not bury the user. Returns the id of a like one that is waiting."""
         asking = [one.row for one in self._open.values() if one.row.status.state == "awaiting_approval"]
         if row.status.state == "awaiting_approval":
             for other in asking:

@@ -1,7 +1,14 @@
 """Edits to tags, categories, notes and licences."""
 
 from assetkeep_daemon.library.context import Context
-from assetkeep_daemon.library.editing import Groups, bundles_beneath, clean_name, edits, require_selection
+from assetkeep_daemon.library.editing import (
+    Groups,
+    bundles_beneath,
+    clean_name,
+    edits,
+    require_selection,
+    things,
+)
 from assetkeep_daemon.library.showing import known_bundles, known_categories
 from assetkeep_daemon.licences.credits import canonical_id
 from assetkeep_daemon.store import assets, labels
@@ -74,8 +81,7 @@ def delete_category(context: Context, transaction: Transaction, request: DeleteC
     in_bundles = labels.category_bundle_counts(transaction).get(request.id, 0)
     if in_assets or in_bundles:
         raise AssetkeepError(
-            f"Category '{name}' is used by {counted(in_assets, 'asset')} and {counted(in_bundles, 'bundle')}; "
-            "only an unused category can be deleted."
+            f"Category '{name}' is used by {things(in_assets, in_bundles)}; only an unused one can go."
         )
     labels.delete_category(transaction, request.id)
     return Edited(summary=f"Deleted category '{name}'", changed=1)

@@ -54,8 +54,8 @@ class Library:
         )
         imports = Imports(store, ingest, switches, events)
         self._context = Context(
-            Actor("Assetkeep", is_assistant=False), home, store, index, ingest, imports, Exports(events), events,
-            switches, self.activity, upkeep, self.stop_wanted,
+            Actor("Assetkeep", is_assistant=False), home, store, index, ingest, imports, Exports(events),
+            events, switches, self.activity, upkeep, self.stop_wanted,
         )  # fmt: skip
         store.listeners.append(lambda _: events.state_changed())
         switches.listeners.append(self._follow_settings)

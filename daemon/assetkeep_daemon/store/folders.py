@@ -7,24 +7,20 @@ from assetkeep_daemon.store import bundles
 from assetkeep_daemon.store.database import IDS, Queries, listed
 from assetkeep_daemon.store.store import Transaction
 
-BENEATH = (
-    "(folders.path = ?1 OR (folders.path > rtrim(?1, '/') || '/' AND folders.path < rtrim(?1, '/') || '0'))"
-)
+BENEATH = """(folders.path = ?1
+    OR (folders.path > rtrim(?1, '/') || '/' AND folders.path < rtrim(?1, '/') || '0'))"""
 """A folder and all below it, as ranges of the index on `path`. '0' is the character after '/'."""
 
 _SELECT = """
-    SELECT folders.id, folders.parent_id, folders.path, bundle_id, folders.import_id, package_id, mark, pack_id,
-        ecosystem, inode, offline, missing, listing,
+    SELECT folders.id, folders.parent_id, folders.path, bundle_id, folders.import_id, package_id NOT NULL,
+        mark, pack_id, ecosystem, inode, offline, missing, listing,
         coalesce(imports.active AND imports.state = 'done' AND bundles.removed != 1, 0)
     FROM folders
     LEFT JOIN imports ON imports.id = folders.import_id
     LEFT JOIN bundles ON bundles.id = bundle_id
 """
 # In use: taken whole by an import that stands, or holding a file that was imported alone.
-_IN_USE = """
-    (coalesce((SELECT active FROM imports WHERE imports.id = {0}.import_id), 0)
-        OR EXISTS (SELECT 1 FROM live_assets WHERE folder_id = {0}.id))
-"""
+_IN_USE = "(imports.active OR EXISTS (SELECT 1 FROM live_assets WHERE folder_id = folders.id))"
 
 
 @dataclass(slots=True)
@@ -34,7 +30,7 @@ class Folder:
     path: str
     bundle_id: int | None = None
     import_id: int | None = None
-    package_id: int | None = None
+    in_package: bool = False
     mark: str = ""
     pack_id: int = 0
     ecosystem: str = "generic"
@@ -56,6 +52,12 @@ class Folder:
         self.pack_id = parent.pack_id if parent and not self.mark else self.id
         inherited = parent.ecosystem if parent else "generic"
         self.ecosystem = inherited if self.mark in ("", "generic") else self.mark
+
+
+def parent_path(path: str) -> str:
+    """The root of a file system or drive keeps its slash."""
+    parent = path.rpartition("/")[0]
+    return parent if "/" in parent else f"{parent}/"
 
 
 def _select(queries: Queries, condition: str, *values: object) -> list[Folder]:
@@ -83,13 +85,15 @@ def children(queries: Queries, folder_id: int) -> list[Folder]:
 
 def in_use(queries: Queries, places: Iterable[tuple[str, bool]]) -> list[Folder]:
     """The folders at these paths and, where the flag is set, all beneath them."""
-    used = _IN_USE.format("folders")
     places = list(places)
     found = _select(
-        queries, f"folders.path IN {IDS} AND {used}", listed(path for path, deep in places if not deep)
+        queries, f"folders.path IN {IDS} AND {_IN_USE}", listed(path for path, deep in places if not deep)
     )
     return found + [
-        folder for path, deep in places if deep for folder in _select(queries, f"{BENEATH} AND {used}", path)
+        folder
+        for path, deep in places
+        if deep
+        for folder in _select(queries, f"{BENEATH} AND {_IN_USE}", path)
     ]
 
 
@@ -99,8 +103,8 @@ def of_bundles(queries: Queries, bundle_ids: Iterable[int]) -> list[str]:
 
 def paths_in_use(queries: Queries) -> list[str]:
     return queries.column(
-        f"""SELECT path FROM folders
-        WHERE package_id IS NULL AND NOT offline AND NOT missing AND {_IN_USE.format("folders")}"""
+        f"""SELECT folders.path FROM folders LEFT JOIN imports ON imports.id = import_id
+        WHERE package_id IS NULL AND NOT offline AND NOT missing AND {_IN_USE}"""
     )
 
 
@@ -112,7 +116,7 @@ def roots(queries: Queries) -> list[Folder]:
     """The folders on disk that are in use, and whose parent is not watched whole."""
     return _select(
         queries,
-        f"""package_id IS NULL AND {_IN_USE.format("folders")} AND NOT EXISTS (
+        f"""package_id IS NULL AND {_IN_USE} AND NOT EXISTS (
             SELECT 1 FROM folders AS parent JOIN imports ON imports.id = parent.import_id
             WHERE parent.id = folders.parent_id AND imports.active)""",
     )
@@ -124,7 +128,8 @@ def packs_around(queries: Queries, pack: str) -> list[str]:
             SELECT path, parent_id FROM folders WHERE path = ?
             UNION ALL
             SELECT pack.path, pack.parent_id FROM around
-            JOIN folders AS parent ON parent.id = around.parent_id JOIN folders AS pack ON pack.id = parent.pack_id
+            JOIN folders AS parent ON parent.id = around.parent_id
+            JOIN folders AS pack ON pack.id = parent.pack_id
         ) SELECT path FROM around""",
         pack,
     )
@@ -133,14 +138,14 @@ def packs_around(queries: Queries, pack: str) -> list[str]:
 def add(transaction: Transaction, folder: Folder, parent: Folder | None, *, is_package: bool) -> None:
     folder.id = 1 + (transaction.value("SELECT seq FROM sqlite_sequence WHERE name = 'folders'") or 0)
     folder.parent_id = parent.id if parent else None
-    folder.package_id = folder.id if is_package else parent.package_id if parent else None
-    folder.derive_pack(parent)
-    columns = (
-        "id", "parent_id", "path", "bundle_id", "import_id", "package_id", "mark", "pack_id", "ecosystem", "inode",
-        "listing",
-    )  # fmt: skip
-    transaction.insert(
-        f"INSERT INTO folders ({','.join(columns)})", [[getattr(folder, name) for name in columns]]
+    # The parent's pack may have changed since it was read.
+    folder.derive_pack(by_id(transaction, folder.parent_id))
+    transaction.run(
+        """INSERT INTO folders (id, parent_id, path, bundle_id, import_id, mark, pack_id, ecosystem, inode,
+            listing, package_id)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, iif(?, ?1, (SELECT package_id FROM folders WHERE id = ?2)))""",
+        *(folder.id, folder.parent_id, folder.path, folder.bundle_id, folder.import_id, folder.mark),
+        *(folder.pack_id, folder.ecosystem, folder.inode, folder.listing, is_package),
     )
     transaction.changes.folders.add(folder.id)
 
@@ -196,18 +201,27 @@ def relocate(transaction: Transaction, folder: Folder, path: str, parent: Folder
     move(transaction, folder, path, parent)
 
 
-def set_offline(transaction: Transaction, path: str, offline: bool) -> None:
-    transaction.changes.folders.update(
-        transaction.column(
-            f"UPDATE folders SET offline = ?2 WHERE {BENEATH} AND offline != ?2 RETURNING id", path, offline
-        )
+def set_offline(transaction: Transaction, path: str) -> None:
+    sql = f"UPDATE folders SET offline = 1 WHERE {BENEATH} AND NOT offline RETURNING id"
+    transaction.changes.folders.update(transaction.column(sql, path))
+
+
+def welcome_back(transaction: Transaction, folder: Folder) -> None:
+    """The packages beneath it are back too. Its other folders are each to be seen for themselves."""
+    sql = (
+        f"""UPDATE folders SET offline = 0 WHERE offline AND {BENEATH} AND package_id NOT NULL RETURNING id"""
     )
+    transaction.changes.folders.update(transaction.column(sql, folder.path))
+    update(transaction, folder, offline=False, missing=False)
+    bundles.revive(transaction, folder.bundle_id)
+    transaction.changes.places.add(folder.path)
 
 
 def mark_missing(transaction: Transaction, path: str) -> None:
     """A folder is gone, with all that was in it."""
     gone = transaction.column(
-        f"UPDATE folders SET missing = 1, offline = 0, listing = 0 WHERE {BENEATH} AND NOT missing RETURNING id",
+        f"""UPDATE folders SET missing = 1, offline = 0, listing = 0
+        WHERE {BENEATH} AND NOT missing RETURNING id""",
         path,
     )
     if gone:

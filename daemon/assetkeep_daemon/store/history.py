@@ -41,15 +41,16 @@ class Recording:
 
 
 @contextmanager
-def recording(transaction: Transaction) -> Iterator[Recording]:
-    """Records what is written inside, and notes it in the transaction's `changes`."""
+def recording(transaction: Transaction, *, announce: bool = True) -> Iterator[Recording]:
+    """Records what is written inside. With `announce`, notes it in the transaction's `changes`."""
     recorded = Recording()
     with closing(apsw.Session(transaction.connection, "main")) as session:
         for table in _RECORDED:
             session.attach(table)
         yield recorded
         recorded.changeset = session.changeset()
-    _note_changes(transaction, recorded.changeset)
+    if announce:
+        _note_changes(transaction, recorded.changeset)
 
 
 def label(summary: str, by_assistant: bool) -> str:

@@ -1,14 +1,14 @@
 """The record of each import, from its request on, so that one that is interrupted can resume."""
 
-from collections.abc import Collection
 from dataclasses import dataclass
 
 from assetkeep_daemon.store.database import IDS, Queries, listed
-from assetkeep_daemon.store.folders import BENEATH, Folder
+from assetkeep_daemon.store.folders import BENEATH, Folder, parent_path
 from assetkeep_daemon.store.store import Transaction
 from assetkeep_shared.operations.importing import ImportStatus
 
 _FRUITLESS_KEPT = 1000
+_UNDONE = "(import_id NOT NULL AND import_id NOT IN (SELECT id FROM imports WHERE active))"
 
 
 @dataclass
@@ -27,7 +27,8 @@ class ImportRow:
 
 def add(transaction: Transaction, row: ImportRow) -> None:
     row.status.import_id = transaction.value(
-        "INSERT INTO imports (path, target_bundle_id, client, by_assistant, state) VALUES (?, ?, ?, ?, '') RETURNING id",
+        """INSERT INTO imports (path, target_bundle_id, client, by_assistant, state)
+        VALUES (?, ?, ?, ?, '') RETURNING id""",
         row.path,
         row.target_bundle_id,
         row.client,
@@ -49,7 +50,8 @@ def save(transaction: Transaction, row: ImportRow) -> None:
 
 def _select(queries: Queries, condition: str, *values: object) -> list[ImportRow]:
     rows = queries.rows(
-        f"SELECT path, target_bundle_id, client, by_assistant, report, entry_id FROM imports WHERE {condition}",
+        f"""SELECT path, target_bundle_id, client, by_assistant, report, entry_id
+        FROM imports WHERE {condition}""",
         *values,
     )
     return [
@@ -78,34 +80,33 @@ def activate(transaction: Transaction, import_id: int) -> None:
 
 def lift_folder(transaction: Transaction, import_id: int, path: str) -> list[str]:
     """Shows again all that was removed or undone beneath a path. Returns the names of the assets."""
-    hidden = "import_id NOT IN (SELECT id FROM imports WHERE active)"
     transaction.run(
-        f"""UPDATE bundles SET removed = 0, import_id = iif({hidden}, ?2, import_id)
-        WHERE (removed = 1 OR {hidden}) AND id IN (SELECT bundle_id FROM folders WHERE {BENEATH} AND NOT missing)""",
+        f"""UPDATE bundles SET removed = 0, import_id = iif({_UNDONE}, ?2, import_id)
+        WHERE (removed = 1 AND id IN (SELECT bundle_id FROM folders WHERE {BENEATH} AND NOT missing))
+        OR ({_UNDONE} AND id IN (SELECT bundle_id FROM folders WHERE {BENEATH}))""",
         path,
         import_id,
     )
     transaction.run(
         f"""UPDATE folders SET import_id = ?2 WHERE {BENEATH}
-        AND import_id NOT IN (SELECT id FROM imports WHERE active AND state = 'done')""",
+        AND import_id NOT IN (SELECT id FROM imports WHERE active AND state = 'done')
+        AND import_id NOT NULL""",
         path,
         import_id,
     )
     return _lift(transaction, f"folder_id IN (SELECT id FROM folders WHERE {BENEATH})", path, import_id)
 
 
-def lift_files(transaction: Transaction, import_id: int, folder: str, names: Collection[str]) -> list[str]:
-    place = (
-        "folder_id = (SELECT id FROM folders WHERE path = ?1) AND name IN (SELECT value FROM json_each(?3))"
-    )
-    return _lift(transaction, place, folder, import_id, listed(names))
+def lift_file(transaction: Transaction, import_id: int, path: str) -> list[str]:
+    place = "folder_id = (SELECT id FROM folders WHERE path = ?1) AND name = ?3"
+    return _lift(transaction, place, parent_path(path), import_id, path.rpartition("/")[2])
 
 
 def _lift(transaction: Transaction, place: str, *values: object) -> list[str]:
-    hidden = "import_id NOT IN (SELECT id FROM imports WHERE active)"
     return transaction.column(
-        f"""UPDATE assets SET removed = missing, import_id = iif({hidden}, ?2, import_id)
-        WHERE {place} AND (removed AND NOT missing OR {hidden}) RETURNING iif(opened OR missing, '', name)""",
+        f"""UPDATE assets SET removed = missing, import_id = iif({_UNDONE}, ?2, import_id)
+        WHERE {place} AND (removed AND NOT missing OR {_UNDONE})
+        RETURNING iif(opened OR missing, '', name)""",
         *values,
     )
 

@@ -60,7 +60,8 @@ def category_asset_count(queries: Queries, category_id: int) -> int:
 def category_bundle_counts(queries: Queries) -> dict[int, int]:
     return dict(
         queries.rows(
-            "SELECT category_id, count(*) FROM bundle_categories JOIN live_bundles ON id = bundle_id GROUP BY 1"
+            """SELECT category_id, count(*) FROM bundle_categories JOIN live_bundles ON id = bundle_id
+            GROUP BY category_id"""
         )
     )
 
@@ -100,7 +101,8 @@ def update_bundle_categories(
 ) -> set[int]:
     """Returns the ids of the bundles that it changed."""
     removed = transaction.column(
-        f"DELETE FROM bundle_categories WHERE bundle_id IN {IDS} AND category_id IN {IDS} RETURNING bundle_id",
+        f"""DELETE FROM bundle_categories WHERE bundle_id IN {IDS} AND category_id IN {IDS}
+        RETURNING bundle_id""",
         listed(bundle_ids),
         listed(remove),
     )

@@ -44,7 +44,8 @@ def progress(queries: Queries, ids: Iterable[int]) -> list[Progress]:
     rows = queries.value(
         f"""SELECT json_group_array(json_array(
             asset.id, rtrim(folders.path, '/') || '/' || name, asset.size, asset.mtime_ns, pack.path,
-            NOT (asset.missing OR folders.offline), opened, seen.size, seen.mtime_ns, version, seen.license, drawn
+            NOT (asset.missing OR folders.offline), opened, seen.size, seen.mtime_ns, version,
+            seen.license, drawn
         )) FROM live_assets AS asset JOIN folders ON folders.id = folder_id
         JOIN folders AS pack ON pack.id = folders.pack_id LEFT JOIN inspections AS seen ON asset_id = asset.id
         WHERE asset.id IN {IDS}""",
@@ -61,7 +62,8 @@ def progress(queries: Queries, ids: Iterable[int]) -> list[Progress]:
 def unfinished(queries: Queries, readers: int) -> list[int]:
     """The assets that may need reading or drawing: all of them, when any reader has changed."""
     ids = queries.value(
-        """SELECT json_group_array(id) FROM live_assets AS asset LEFT JOIN inspections AS seen ON asset_id = id
+        """SELECT json_group_array(id) FROM live_assets AS asset
+        LEFT JOIN inspections AS seen ON asset_id = id
         WHERE NOT missing AND (drawn IS NULL OR seen.license IS NULL OR seen.size != asset.size
             OR seen.mtime_ns != asset.mtime_ns OR (SELECT readers FROM readings) != ?)""",
         readers,
@@ -76,7 +78,8 @@ def set_readers(transaction: Transaction, readers: int) -> None:
 def inspections(queries: Queries, ids: Iterable[int]) -> dict[int, Inspection]:
     rows = queries.value(
         f"""SELECT json_group_array(json_array(
-            asset_id, json(facts), text, json(refs), uid, file_type, either_image, asset_class, digest, problem
+            asset_id, json(facts), text, json(refs), uid, file_type, either_image, asset_class, digest,
+            problem
         )) FROM inspections WHERE asset_id IN {IDS}""",
         listed(ids),
     )
@@ -110,13 +113,13 @@ def save_inspections(transaction: Transaction, results: Sequence[Inspected]) -> 
     for table in ("mentions", "previews"):
         transaction.run(f"DELETE FROM {table} WHERE asset_id IN {IDS}", listed(ids))
     transaction.insert(
-        """INSERT OR REPLACE INTO inspections (asset_id, size, mtime_ns, version, digest, file_type, either_image,
-        asset_class, facts, text, refs, uid, problem, license, drawn)""",
+        """INSERT OR REPLACE INTO inspections (asset_id, size, mtime_ns, version, digest, file_type,
+        either_image, asset_class, facts, text, refs, uid, problem, license, drawn)""",
         [
             (
-                file.id, file.size, file.mtime_ns, version, found.digest, found.file_type, found.either_image,
-                found.asset_class, json.dumps(found.facts), found.text, json.dumps(found.references), found.uid,
-                found.problem, licence, None if drawable else False,
+                file.id, file.size, file.mtime_ns, version, found.digest, found.file_type,
+                found.either_image, found.asset_class, json.dumps(found.facts), found.text,
+                json.dumps(found.references), found.uid, found.problem, licence, None if drawable else False,
             )
             for file, version, found, licence, drawable in results
         ],

@@ -34,7 +34,8 @@ class Record(NamedTuple):
 
 
 _RECORDS = """
-    SELECT assets.id, folder_id, name, size, mtime_ns, assets.inode, assets.missing, opened, removed, folders.path
+    SELECT assets.id, folder_id, name, size, mtime_ns, assets.inode, assets.missing, opened, removed,
+        folders.path
     FROM assets JOIN folders ON folders.id = folder_id
 """
 
@@ -78,7 +79,7 @@ def add(
 
 
 def find_again(transaction: Transaction, record: Record, folder: Folder, entry: Entry) -> None:
-    """The asset is now this file. It follows to the folder's bundle unless the user has filed it elsewhere."""
+    """The asset is now this file. It follows to the folder's bundle unless the user has filed it."""
     if folder.id != record.folder_id and folder.bundle_id is not None:
         transaction.run(
             """UPDATE assets SET bundle_id = ? WHERE id = ?
@@ -90,7 +91,8 @@ def find_again(transaction: Transaction, record: Record, folder: Folder, entry: 
             transaction.run("UPDATE assets SET import_id = ? WHERE id = ?", folder.import_id, record.id)
         transaction.changes.organised.add(record.id)
     transaction.run(
-        "UPDATE assets SET name = ?, size = ?, mtime_ns = ?, inode = ?, folder_id = ?, missing = 0 WHERE id = ?",
+        """UPDATE assets SET name = ?, size = ?, mtime_ns = ?, inode = ?, folder_id = ?, missing = 0
+        WHERE id = ?""",
         *entry,
         folder.id,
         record.id,

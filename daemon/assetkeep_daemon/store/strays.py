@@ -43,7 +43,8 @@ def _release(
 def _lift_bundles(transaction: Transaction) -> bool:
     changed = listed(transaction.changes.bundles)
     orphans = transaction.column(
-        f"""SELECT id FROM live_bundles AS child WHERE (id IN {IDS} OR parent_id IN {IDS}) AND parent_id IS NOT NULL
+        f"""SELECT id FROM live_bundles AS child WHERE (id IN {IDS} OR parent_id IN {IDS})
+        AND parent_id NOT NULL
         AND NOT EXISTS (SELECT 1 FROM live_bundles AS parent WHERE parent.id = child.parent_id)""",
         changed,
         changed,
