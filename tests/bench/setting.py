@@ -1,11 +1,15 @@
 """What a benchmark is given: scratch space, generated libraries and running daemons."""
 
+import json
 import os
 import shutil
 import tempfile
+import time
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+
+import psutil
 
 from tests.bench import generator
 from tests.harness.daemon import Daemon, new_home
@@ -53,13 +57,27 @@ class Bench:
     def corpus_daemon(self, semantic=False):
         return self._filled(self.corpus, "library-corpus", semantic)
 
+    def processing(self, count):
+        """The seconds of CPU and of the clock that reading and drawing that library took."""
+        return json.loads((self.folder / f"library-{count}-{self.seed}" / "processed.json").read_text())
+
     @contextmanager
     def _filled(self, tree, name, semantic):
         home = new_home(self.folder / name)
         with Daemon(home) as daemon:
-            if not (whole := home.config / "imported").exists():
+            if not (record := home.config / "processed.json").exists():
                 daemon.add(tree, wait=False)
-                whole.touch()
+                cpu, wall = _cpu_seconds(daemon), time.monotonic()
+                daemon.wait()
+                record.write_text(
+                    json.dumps({"cpu": _cpu_seconds(daemon) - cpu, "wall": time.monotonic() - wall})
+                )
             daemon.set("search.semantic", semantic)
             daemon.wait()
             yield daemon
+
+
+def _cpu_seconds(daemon):
+    """Of the daemon and its workers, those that have ended too."""
+    process = psutil.Process(daemon.process.pid)
+    return sum(sum(member.cpu_times()[:4]) for member in (process, *process.children()))

@@ -51,7 +51,8 @@ class Caller:
         return status
 
     def wait(self):
-        assert self.call(Wait(seconds=3600)).pending_jobs == 0
+        while self.call(Wait(seconds=60)).pending_jobs:
+            pass
 
     def restart(self):
         self.stop()
