@@ -20,7 +20,8 @@ async def call(
         service, "/" + service.replace(".", "/"), service, method, signature=signature, body=list(body)
     )
     try:
-        reply = await asyncio.wait_for(bus.call(request), REPLY_SECONDS)
+        async with asyncio.timeout(REPLY_SECONDS):
+            reply = await bus.call(request)
     except NO_BUS:
         return None
     return reply.body if reply.message_type is MessageType.METHOD_RETURN else None

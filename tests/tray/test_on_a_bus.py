@@ -160,13 +160,13 @@ def test_it_starts_the_daemon_again_after_a_crash_and_quit_ends_both(
     request.addfinalizer(lambda: stop_daemon(home))
     tray = start_tray(session)
     host.entry("Open library")
-    assert start_tray(session).wait() == 0
+    assert start_tray(session).wait(30) == 0
     assert len(host.items) == 1
     psutil.Process(daemon_status(home).pid).kill()
     host.entry("Assetkeep is not running")
     host.entry("Open library")
     host.click("Quit")
-    assert tray.wait() == 0
+    assert tray.wait(30) == 0
     eventually(lambda: not daemon_status(home).running)
 
 
@@ -177,7 +177,7 @@ def test_it_outlives_a_restart_of_the_daemon_and_ends_on_stop(daemon, host, tray
     daemon.start()
     host.entry("Open library")
     daemon.call(Stop())
-    assert tray.wait() == 0
+    assert tray.wait(30) == 0
     daemon.process.wait()
 
 
@@ -216,5 +216,5 @@ def test_the_usual_library_registers_links_as_its_tray_starts(session, host):
     tray = session.run(sys.executable, "-m", "assetkeep_tray", env={"ASSETKEEP_HOME": ""})
     host.entry("Open library")
     host.click("Quit")
-    tray.wait()
+    tray.wait(30)
     assert "--open -- %u" in (session.folder / ".local/share/applications/assetkeep.desktop").read_text()

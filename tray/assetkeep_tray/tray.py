@@ -131,7 +131,9 @@ class Tray:
                 self._set_up = found
                 self._changed.set()
             with suppress(TimeoutError):
-                await asyncio.wait_for(self._set_up_changed.wait(), SET_UP_SECONDS)
+                # Not wait_for, which before Python 3.12 can swallow the cancellation that ends the tray.
+                async with asyncio.timeout(SET_UP_SECONDS):
+                    await self._set_up_changed.wait()
 
     def _offer_reconnecting(self, set_up: SetUp) -> None:
         stale = set_up.stale_clients
