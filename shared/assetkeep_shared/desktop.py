@@ -73,13 +73,13 @@ def stop_tray(home: Home) -> bool:
     return True
 
 
-def open_window(home: Home, link: str | None) -> None:
+def open_window(home: Home, link: str | None) -> "subprocess.Popen[bytes]":
     if not has_desktop():
         raise AssetkeepError(
             "Assetkeep was started without a desktop, so it cannot show a window; "
             "run `assetkeep open` on the desktop."
         )
-    _spawn(home, "assetkeep_tray.window", "window.log", *([link] if link else []))
+    return _spawn(home, "assetkeep_tray.window", "window.log", *([link] if link else []))
 
 
 def show_in_file_manager(path: Path) -> None:

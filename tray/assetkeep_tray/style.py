@@ -2,6 +2,7 @@
 
 from dataclasses import asdict, dataclass
 from string import Template
+from typing import cast
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QIcon, QPalette
@@ -19,14 +20,20 @@ class Colours:
     text: str
     muted: str
     warning: str
+    link: str
+    tile: str
     accent: str = "#5b4fe6"
     accent_hover: str = "#6d62f0"
 
 
-LIGHT = Colours("#f6f6f9", "#ffffff", "#ececf3", "#d9d9e3", "#1c1c24", "#656575", "#a35a00")
-DARK = Colours("#1d1d23", "#292931", "#35353f", "#3e3e4a", "#ededf2", "#a2a2b2", "#ffb224")
+LIGHT = Colours(
+    "#f6f6f9", "#ffffff", "#ececf3", "#d9d9e3", "#1c1c24", "#656575", "#a35a00", "#4f43d8", "#dedfe7"
+)
+DARK = Colours(
+    "#1d1d23", "#292931", "#35353f", "#3e3e4a", "#ededf2", "#a2a2b2", "#ffb224", "#aaa3ff", "#3b3b46"
+)
 
-_SHEET = Template("""
+_SHEET = """
 QLabel[role="title"] { font-size: ${title_size}pt; font-weight: 600; }
 QLabel[role="strong"] { font-weight: 600; }
 QLabel[role="muted"] { color: $muted; }
@@ -45,7 +52,7 @@ QLineEdit { background: $surface; border: 1px solid $line; border-radius: 6px; p
 QLineEdit:focus { border-color: $accent; }
 QProgressBar { background: $line; border: none; border-radius: 2px; min-height: 4px; max-height: 4px; }
 QProgressBar::chunk { background: $accent; border-radius: 2px; }
-""")
+"""
 
 
 def application(extra_sheet: str = "") -> QApplication:
@@ -54,19 +61,26 @@ def application(extra_sheet: str = "") -> QApplication:
     app.setDesktopFileName("assetkeep")
     app.setWindowIcon(app_icon())
     app.setStyle("Fusion")
-
-    def restyle() -> None:
-        sheet = Template(_SHEET.template + extra_sheet)
-        app.setPalette(_palette(colours()))
-        app.setStyleSheet(sheet.substitute(asdict(colours()), title_size=app.font().pointSize() + 3))
-
-    restyle()
-    app.styleHints().colorSchemeChanged.connect(restyle)
+    app.setProperty("sheet", _SHEET + extra_sheet)
+    _restyle()
+    app.styleHints().colorSchemeChanged.connect(_restyle)
     return app
 
 
+def choose_theme(theme: str) -> None:
+    """`light` or `dark`. Anything else follows the desktop."""
+    if theme == (_app().property("theme") or "system"):
+        return
+    # Kept here too, because on plain X11 Qt ignores the scheme that it is given.
+    _app().setProperty("theme", theme)
+    schemes = {"light": Qt.ColorScheme.Light, "dark": Qt.ColorScheme.Dark}
+    QApplication.styleHints().setColorScheme(schemes.get(theme, Qt.ColorScheme.Unknown))
+    _restyle()
+
+
 def colours() -> Colours:
-    return DARK if QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark else LIGHT
+    of_desktop = DARK if QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark else LIGHT
+    return {"light": LIGHT, "dark": DARK}.get(_app().property("theme"), of_desktop)
 
 
 def app_icon() -> QIcon:
@@ -105,6 +119,17 @@ def breakable(text: str) -> str:
     return "".join(pieces)
 
 
+def _app() -> QApplication:
+    return cast(QApplication, QApplication.instance())
+
+
+def _restyle() -> None:
+    app = _app()
+    app.setPalette(_palette(colours()))
+    sheet = Template(app.property("sheet"))
+    app.setStyleSheet(sheet.substitute(asdict(colours()), title_size=app.font().pointSize() + 3))
+
+
 def _palette(chosen: Colours) -> QPalette:
     role = QPalette.ColorRole
     palette = QPalette(QColor(chosen.surface), QColor(chosen.window))
@@ -113,7 +138,8 @@ def _palette(chosen: Colours) -> QPalette:
         (chosen.window, [role.AlternateBase]),
         (chosen.text, [role.WindowText, role.Text, role.ButtonText, role.ToolTipText]),
         (chosen.muted, [role.PlaceholderText]),
-        (chosen.accent, [role.Highlight, role.Accent, role.Link]),
+        (chosen.accent, [role.Highlight, role.Accent]),
+        (chosen.link, [role.Link]),
         ("white", [role.HighlightedText]),
     ):
         for each in roles:
