@@ -41,6 +41,9 @@ class Files(Protocol):
     def inspect(self, files: Sequence[LibraryFile]) -> Sequence[Inspection]:
         """In the same order. Those not read yet are read now, in workers."""
 
+    def read_references(self, folder: str) -> None:
+        """Reads now whatever beneath a folder may hold references and has not been read."""
+
     def mentioning(self, keys: Collection[str], folder: str) -> Sequence[LibraryFile]:
         """The files beneath a folder, among those read so far, that refer by such a uid or `mention_key`."""
 

@@ -105,7 +105,7 @@ class Graph:
         survey = self.survey()
         uids = (survey.inspection(holder).uid for holder in (file, *survey.neighbours.sidecars(file)))
         keys = {mention_key(file.path), *filter(None, uids)}
-        self._tables.of(self._project_around(file)).read_references()
+        self._files.read_references(self._project_around(file))
         users = {}
         for referrer in self._files.mentioning(keys, self._files.packs_around(file)[-1]):
             if self._leads_to(survey, referrer, keys, file):

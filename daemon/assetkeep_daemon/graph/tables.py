@@ -3,12 +3,13 @@
 import threading
 import unicodedata
 from collections import OrderedDict, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from assetkeep_daemon.formats.base import Trait
 from assetkeep_daemon.formats.files import Files, LibraryFile, mention_key
 from assetkeep_daemon.formats.registry import format_of
+from assetkeep_daemon.graph.sidecars import stem_of
 
 MAX_TABLES = 64
 MAX_TABLED_FILES = 200_000
@@ -24,15 +25,36 @@ def refers(file: LibraryFile) -> bool:
     return Trait.REFERS in format_of(file.path).traits
 
 
+def parts_of(path: str) -> list[str]:
+    return [part.strip() for part in folded(path).split("/")]
+
+
+def is_image(name: str) -> bool:
+    return format_of(name).file_type in ("texture", "sprite")
+
+
 class Table:
     def __init__(self, files: Files, members: Sequence[LibraryFile]) -> None:
         self.members = members
         self._files = files
         self._uids: dict[str, dict[str, list[LibraryFile]]] = {}
-        self._read = False
+        self._endings: dict[str, dict[tuple[str, ...], list[LibraryFile]]] = {}
 
     def named_like(self, target: str) -> Sequence[LibraryFile]:
         return self._by_key.get(mention_key(target), ())
+
+    def by_ending(self, target: str) -> Mapping[tuple[str, ...], Sequence[LibraryFile]]:
+        """The files named like it, under each ending of their paths. An image is there by `stem/` too."""
+        key = mention_key(target)
+        if key not in self._endings:
+            found = defaultdict(list)
+            for file in sorted(self.named_like(target), key=lambda file: file.path):
+                *folders, name = parts_of(file.path)
+                for last in (name, f"{stem_of(name)}/") if is_image(name) else (name,):
+                    for start in range(len(folders) + 1):
+                        found[*folders[start:], last].append(file)
+            self._endings[key] = found
+        return self._endings[key]
 
     def declaring(self, uid: str, ecosystem: str) -> Sequence[LibraryFile]:
         """The resources and sidecars that give this uid."""
@@ -43,11 +65,6 @@ class Table:
                 found[inspection.uid].append(file)
             self._uids[ecosystem] = found
         return self._uids[ecosystem].get(uid, ())
-
-    def read_references(self) -> None:
-        if not self._read:
-            self._files.inspect([file for file in self.members if refers(file)])
-            self._read = True
 
     @cached_property
     def packs_with_models(self) -> set[str]:

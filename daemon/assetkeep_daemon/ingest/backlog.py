@@ -7,6 +7,7 @@ import logging
 import threading
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from typing import NamedTuple
 
 from pyroaring import BitMap
 
@@ -23,8 +24,12 @@ log = logging.getLogger(__name__)
 _READ_AT_ONCE, _DRAWN_AT_ONCE, _WANTED_AT_ONCE, _WANTED_KEPT = 250, 24, 4, 1000
 _SECONDS_BETWEEN_TRIES = 30
 
-Job = tuple[Callable[[], None], int]
-"""Some work, and how many files it stands for."""
+
+class Job(NamedTuple):
+    action: Callable[[], object]
+    files: int = 0
+    reads: bool = False
+    """It inspects files, or looks for those that need it."""
 
 
 class Backlog:
@@ -45,7 +50,7 @@ class Backlog:
         self._revised: set[str] = set()
         self._search_due = True
         self._readers_unconfirmed = False
-        self._in_hand = 0
+        self._in_hand: list[Job] = []
         self._held = False
         self._closed = False
         self._changed = threading.Condition()
@@ -53,6 +58,7 @@ class Backlog:
             threading.Thread(target=self._work, name="reading", daemon=True) for _ in range(CORES)
         ]
         store.listeners.append(self._follow)
+        reader.files.all_read = self._all_read
 
     def start(self) -> None:
         for thread in self._threads:
@@ -61,12 +67,13 @@ class Backlog:
     @property
     def pending(self) -> int:
         with self._changed:
-            loose_ends = bool(self._search_due or self._folders or self._revised or self._wanted)
-            return self.unfinished_files + loose_ends
+            loose_ends = self._search_due or self._folders or self._revised or self._wanted or self._in_hand
+            return self.unfinished_files or int(bool(loose_ends))
 
     @property
     def unfinished_files(self) -> int:
-        return len(self._unread) + len(self._undrawn) + self._in_hand
+        with self._changed:
+            return self._unread.union_cardinality(self._undrawn) + sum(job.files for job in self._in_hand)
 
     def hurry(self, ids: list[int]) -> None:
         with self._changed:
@@ -107,16 +114,15 @@ class Backlog:
 
     def _work(self) -> None:
         while job := self._next_job():
-            action, size = job
             try:
-                action()
+                job.action()
             except Stopped:
                 return
             except Exception as error:
                 log.exception("Background reading failed")
                 self._on_error(error)
             with self._changed:
-                self._in_hand -= size
+                self._in_hand.remove(job)
                 if self._store.readings.write_problem:
                     self._give_up_for_now()
             self._on_progress()
@@ -133,7 +139,7 @@ class Backlog:
         with self._changed:
             while not self._closed:
                 if job := self._choose():
-                    self._in_hand += job[1]
+                    self._in_hand.append(job)
                     return job
                 self._changed.wait()
             return None
@@ -141,31 +147,32 @@ class Backlog:
     def _choose(self) -> Job | None:
         if self._wanted:
             wanted, self._wanted = self._wanted[:_WANTED_AT_ONCE], self._wanted[_WANTED_AT_ONCE:]
-            return lambda: self._draw(wanted), len(wanted)
+            return Job(lambda: self._reader.draw(wanted))
         if self._held:
             return None
         if self._search_due:
             self._search_due = False
-            return self._find_unfinished, 1
+            return Job(self._find_unfinished, reads=True)
         if self._folders:
             changed, self._folders = self._folders, set()
-            return lambda: self._revisit(changed), 1
+            return Job(lambda: self._revisit(changed), reads=True)
         if self._unread:
-            unread = _take(self._unread, min(_READ_AT_ONCE, 1 + len(self._unread) // CORES))
-            return lambda: self._queue(undrawn=self._reader.read(unread)), len(unread)
+            unread = _take(self._unread, _READ_AT_ONCE)
+            return Job(lambda: self._queue(undrawn=self._reader.read(unread)), len(unread), reads=True)
         if self._revised:
             revised, self._revised = self._revised, set()
-            return lambda: self._spread(revised), 1
+            return Job(lambda: self._spread(revised))
         if self._undrawn:
-            undrawn = _take(self._undrawn, min(_DRAWN_AT_ONCE, 1 + len(self._undrawn) // CORES))
-            return lambda: self._draw(undrawn), len(undrawn)
+            undrawn = _take(self._undrawn, _DRAWN_AT_ONCE)
+            return Job(lambda: self._reader.draw(undrawn), len(undrawn))
         if self._readers_unconfirmed and not self._in_hand:
             self._readers_unconfirmed = False
-            return self._confirm_readers, 0
+            return Job(self._confirm_readers)
         return None
 
-    def _draw(self, ids: list[int]) -> None:
-        self._reader.draw(ids)
+    def _all_read(self) -> bool:
+        with self._changed:
+            return not (self._search_due or self._unread or any(job.reads for job in self._in_hand))
 
     def _queue(self, unread: Iterable[int] = (), undrawn: Iterable[int] = ()) -> None:
         with self._changed:
@@ -207,7 +214,8 @@ class Backlog:
         self._queue(unread=relicensed, undrawn=users)
 
 
-def _take(ids: BitMap, count: int) -> list[int]:
-    taken = ids[:count]
+def _take(ids: BitMap, most: int) -> list[int]:
+    """The last few are shared among the workers."""
+    taken = ids[: min(most, 1 + len(ids) // CORES)]
     ids -= taken
     return list(taken)

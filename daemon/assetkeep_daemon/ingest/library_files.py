@@ -3,8 +3,9 @@
 import threading
 from collections.abc import Callable, Collection, Iterable, Sequence
 
-from assetkeep_daemon.formats.base import Inspection
+from assetkeep_daemon.formats.base import Inspection, Trait
 from assetkeep_daemon.formats.files import LibraryFile
+from assetkeep_daemon.formats.registry import format_of
 from assetkeep_daemon.sources.naming import is_within
 from assetkeep_daemon.store import folders, records
 from assetkeep_daemon.store.changes import Changes
@@ -25,6 +26,8 @@ class LibraryFiles:
         self._inspect = inspect
         self._removed_too = removed_too
         self._trees: dict[str, list[LibraryFile]] = {}
+        self.all_read: Callable[[], bool] = lambda: False
+        """Whoever reads in the background can spare a search for unread files."""
         self._generation = 0
         self._lock = threading.Lock()
         store.listeners.append(self._forget)
@@ -60,6 +63,12 @@ class LibraryFiles:
 
     def inspect(self, files: Sequence[LibraryFile]) -> Sequence[Inspection]:
         return self._inspect(files)
+
+    def read_references(self, folder: str) -> None:
+        if not self.all_read():
+            with self._store.reading() as queries:
+                unread = records.files_unread(queries, folder)
+            self._inspect([file for file in unread if Trait.REFERS in format_of(file.name).traits])
 
     def mentioning(self, keys: Collection[str], folder: str) -> Sequence[LibraryFile]:
         with self._store.reading() as queries:

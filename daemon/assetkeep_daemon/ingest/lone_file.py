@@ -62,5 +62,8 @@ class _Nearby:
     def inspect(self, files: Sequence[LibraryFile]) -> Sequence[Inspection]:
         return self._inspect([file.path for file in files])
 
+    def read_references(self, folder: str) -> None:
+        """Nothing asks what uses a file that is not imported yet."""
+
     def mentioning(self, keys: Collection[str], folder: str) -> Sequence[LibraryFile]:
         return []

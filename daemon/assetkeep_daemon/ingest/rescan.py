@@ -1,14 +1,17 @@
 """The rules for following changes on disk, which wait for files that are still being written."""
 
+import os
 import threading
 import time
 
 from assetkeep_daemon.ingest.listing import Listing
 from assetkeep_daemon.ingest.rules import Cancelled, Rules
-from assetkeep_daemon.store.folders import Folder
+from assetkeep_daemon.sources.naming import disk_path
+from assetkeep_daemon.store.folders import Folder, parent_path
 from assetkeep_daemon.store.records import Entry
 
 _QUIET_SECONDS, _LONGEST_QUIET_SECONDS = 0.5, 60
+_MOVE_SECONDS = 0.7
 _LARGE_BYTES = 1 << 20
 _REMEMBERED = 1000
 
@@ -44,7 +47,27 @@ class Rescan(Rules):
             raise Cancelled
 
     def is_settled(self, folder: Folder, entry: Entry) -> bool:
-        wait = 0 if folder.in_package else self._patience.seconds_left(folder.child(entry[0]), entry)
-        if wait:
-            self.postponed[folder.path] = min(wait, self.postponed.get(folder.path, wait))
-        return not wait
+        if folder.in_package:
+            return True
+        path = folder.child(entry[0])
+        return not self._postpone(
+            folder.path, self._patience.seconds_left(path, entry) or _wait_after_move(path)
+        )
+
+    def has_just_moved(self, path: str) -> bool:
+        return self._postpone(parent_path(path), _wait_after_move(path))
+
+    def _postpone(self, folder: str, seconds: float) -> bool:
+        if seconds:
+            self.postponed[folder] = min(seconds, self.postponed.get(folder, seconds))
+        return bool(seconds)
+
+
+def _wait_after_move(path: str) -> float:
+    """Word that something has left one folder may come after word that it has entered another."""
+    try:
+        found = os.stat(disk_path(path))
+    except OSError:
+        return 0
+    age = time.time() - found.st_ctime
+    return _MOVE_SECONDS - age if found.st_ctime_ns != found.st_mtime_ns and abs(age) < _MOVE_SECONDS else 0

@@ -26,6 +26,10 @@ class Rules:
     def is_settled(self, folder: Folder, entry: Entry) -> bool:
         return True
 
+    def has_just_moved(self, path: str) -> bool:
+        """Whether to leave a new folder for now."""
+        return False
+
     def owner_of(self, folder: Folder, parent: Folder | None) -> int | None:
         """The import that takes a new folder whole. Without one, the folder gets no bundle."""
         return parent.import_id if parent else None

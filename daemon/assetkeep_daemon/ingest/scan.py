@@ -145,6 +145,8 @@ class Scan:
         return complete
 
     def _visit(self, visit: Visit) -> None:
+        if not visit.package and self._rules.has_just_moved(visit.path):
+            return
         listing = self._open(visit)
         with self._store.reading() as queries:
             known = folders.at(queries, visit.path)

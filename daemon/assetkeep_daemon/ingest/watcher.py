@@ -26,19 +26,7 @@ log = logging.getLogger(__name__)
 
 SECONDS_BETWEEN_RESCANS = 10
 _SECONDS_BETWEEN_ROOT_CHECKS = 1
-_REMOTE = (
-    "nfs",
-    "cifs",
-    "smb",
-    "afp",
-    "webdav",
-    "davfs",
-    "9p",
-    "drvfs",
-    "vboxsf",
-    "fuse.sshfs",
-    "fuse.rclone",
-)
+_REMOTE = ("nfs", "cifs", "smb", "afp", "webdav", "davfs", "9p", "drvfs", "vbox", "fuse.sshfs", "fuse.rclone")
 # Linux watches one folder at a time whatever we ask, and left to itself would follow links and enter `.git`.
 _RECURSIVE = sys.platform != "linux"
 

@@ -164,6 +164,12 @@ def files_beneath(queries: Queries, folder: str) -> list[LibraryFile]:
     return _files(queries, "live_assets", f"{BENEATH} AND NOT asset.missing", folder)
 
 
+def files_unread(queries: Queries, folder: str) -> list[LibraryFile]:
+    read = """EXISTS (SELECT 1 FROM inspections AS seen
+        WHERE asset_id = asset.id AND seen.size = asset.size AND seen.mtime_ns = asset.mtime_ns)"""
+    return _files(queries, "live_assets", f"{BENEATH} AND NOT asset.missing AND NOT {read}", folder)
+
+
 def files_mentioning(queries: Queries, keys: Iterable[str], folder: str) -> list[LibraryFile]:
     mentioning = "asset.id IN (SELECT asset_id FROM mentions WHERE key IN (SELECT value FROM json_each(?2)))"
     return _files(

@@ -281,3 +281,20 @@ def test_a_slow_download_is_not_read_over_and_over(monkeypatch):
         monkeypatch.setattr("time.time", lambda second=second: second + 0.9)
         taken += not patience.seconds_left("/big.zip", ("big.zip", (second + 2) << 20, second * 10**9, 7))
     assert taken == 1
+
+
+def test_a_move_is_followed_though_its_arrival_is_heard_of_first(library, kit, monkeypatch):
+    library.wait()
+    note = watcher.Watcher._note
+
+    def late(self, paths, deep, delay=0):
+        for path in paths:
+            note(self, [path], deep, delay or 0.3 * ("/rocks" in path))
+
+    monkeypatch.setattr(watcher.Watcher, "_note", late)
+    library.restart()
+    library.wait()
+    (kit / "rocks/rock.png").rename(kit / "trees/rock.png")
+    (kit / "rocks/deep").rename(kit / "trees/deep")
+    moved = {"trees/rock.png": "rock", "trees/deep/pebble.png": "pebble"}
+    becomes(library, kit, gone=["rocks/rock.png", "rocks/deep/pebble.png"])(moved)
