@@ -39,7 +39,8 @@ class Worker:
             stderr=subprocess.DEVNULL,
             env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-            start_new_session=True,
+            # Out of reach of Ctrl+C. A session of its own would escape the low priority on Linux.
+            process_group=None if sys.platform == "win32" else 0,
         )
         with suppress(psutil.Error):
             self.process.nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10))
