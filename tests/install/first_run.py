@@ -1,6 +1,7 @@
 """What a new user does first, through an installed `assetkeep` command and nothing from the checkout."""
 
 import json
+import os
 import shutil
 import subprocess
 from pathlib import Path
@@ -19,18 +20,23 @@ class Installed:
         self.home = folder / "library"
         self.environment = {**environment, "ASSETKEEP_HOME": spell(self.home)}
 
-    def __call__(self, *words):
-        words = [self.spell(word) if isinstance(word, Path) else str(word) for word in words]
+    def __call__(self, *words, stdin=""):
+        return self.run(*self.program, *words, stdin=stdin)
+
+    def run(self, *command, stdin=""):
+        words = [self.spell(word) if isinstance(word, Path) else str(word) for word in command]
+        options = {"cwd": self.folder, "env": self.environment, "encoding": "utf-8"}
+        # Under Wine a daemon inherits this pipe, so its end cannot be waited for.
+        complaints, stderr = os.pipe()
         done = subprocess.run(
-            [*self.program, *words],
-            cwd=self.folder,
-            env=self.environment,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            timeout=300,
+            words, input=stdin, stdout=subprocess.PIPE, stderr=stderr, timeout=180, **options
         )
-        assert done.returncode == 0, f"`assetkeep {' '.join(words)}` failed: {done.stderr.decode()}"
-        return done.stdout.decode().strip()
+        os.close(stderr)
+        with open(complaints, "rb") as said:
+            assert done.returncode == 0, (
+                f"{words} failed: {done.stdout}{said.read1().decode(errors='replace')}"
+            )
+        return done.stdout.strip()
 
     def json(self, *words):
         return json.loads(self(*words, "--json"))
