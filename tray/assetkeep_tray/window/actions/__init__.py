@@ -1,0 +1,1 @@
+"""What menus, keys, buttons and drops do."""

@@ -1,0 +1,1 @@
+"""The pane on the right: what is selected, or the history."""

@@ -1,0 +1,1 @@
+"""What surrounds the panes: bars, banners, toasts and whole-window screens."""

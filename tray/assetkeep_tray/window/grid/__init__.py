@@ -1,0 +1,1 @@
+"""The thumbnails, with the filters above them."""

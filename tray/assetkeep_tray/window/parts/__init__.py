@@ -1,0 +1,1 @@
+"""Small pieces that the panes are built from."""

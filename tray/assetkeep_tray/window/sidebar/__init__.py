@@ -1,0 +1,1 @@
+"""The tree of bundles, projects, tags and categories."""
