@@ -77,13 +77,23 @@ def assetkeep() -> None:
     """
 
 
-def main() -> NoReturn:
-    gc.disable()
+def _prepare_output() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # Into a pipe Windows would write an old code page, which cannot spell most names.
             encoding = "utf-8" if sys.platform == "win32" else None
             stream.reconfigure(encoding=encoding, errors="backslashreplace")
+    if sys.platform == "win32" and sys.stderr.isatty():
+        import ctypes
+
+        # The older console shows escape sequences as text unless it is told to act on them.
+        kernel32, standard_error, with_escapes = ctypes.windll.kernel32, -12, 7
+        kernel32.SetConsoleMode(kernel32.GetStdHandle(standard_error), with_escapes)
+
+
+def main() -> NoReturn:
+    gc.disable()
+    _prepare_output()
     try:
         sys.exit(assetkeep.main(prog_name="assetkeep", standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as bare:

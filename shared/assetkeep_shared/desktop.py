@@ -2,17 +2,26 @@
 
 import subprocess
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
 from assetkeep_shared.errors import AssetkeepError
-from assetkeep_shared.launching import has_desktop, is_locked, spawn_detached, wait_until
+from assetkeep_shared.launching import (
+    has_desktop,
+    is_locked,
+    predates_installation,
+    spawn_detached,
+    wait_until,
+)
 from assetkeep_shared.paths import Home
 from assetkeep_shared.text import plain
 
 WATCHER = "org.kde.StatusNotifierWatcher"
 TRAY_LOG = "tray.log"
 TRAY_SECONDS = 60
+WINDOW_LOG = "window.log"
+WINDOW_SECONDS = 40
 
 _COMMANDS = "`assetkeep config`, `approvals`, `activity`, `undo` and `connect` do all that the tray does"
 _QT_TRIAL = """
@@ -42,6 +51,8 @@ def start_tray(home: Home) -> str | None:
 
     Without a tray host the tray still runs, for its popups and toasts and for a panel that comes later.
     """
+    if has_desktop() and predates_installation(tray_pid_file(home)):
+        stop_tray(home)
     if has_desktop() and not tray_running(home):
         process = _spawn(home, "assetkeep_tray", TRAY_LOG)
         complaint = f"The tray did not start; see {home.logs / TRAY_LOG}."
@@ -79,7 +90,14 @@ def open_window(home: Home, link: str | None) -> "subprocess.Popen[bytes]":
             "Assetkeep was started without a desktop, so it cannot show a window; "
             "run `assetkeep open` on the desktop."
         )
-    return _spawn(home, "assetkeep_tray.window", "window.log", *([link] if link else []))
+    return _spawn(home, "assetkeep_tray.window", WINDOW_LOG, *([link] if link else []))
+
+
+def open_window_and_wait(home: Home, link: str | None, is_open: Callable[[], bool]) -> None:
+    process, log = open_window(home, link), home.logs / WINDOW_LOG
+    wait_until(lambda: process.poll() is not None or is_open(), WINDOW_SECONDS, f"No window came; see {log}.")
+    if process.returncode:
+        raise AssetkeepError(f"The window could not open; run `assetkeep doctor`, or see {log}.")
 
 
 def show_in_file_manager(path: Path) -> None:

@@ -28,9 +28,9 @@ def daemon_status(home: Home) -> Status:
 
 
 def ensure_daemon(home: Home) -> Status:
-    """Returns once a daemon of this version answers. One of another version is stopped first."""
+    """Returns once a daemon of this installation answers. Any other is stopped first."""
     status = daemon_status(home)
-    if status.version == __version__:
+    if status.version == __version__ and not predates_installation(home.address_file):
         return status
     stop_daemon(home)
     home.create()
@@ -49,6 +49,14 @@ def ensure_daemon(home: Home) -> Status:
 
     wait_until(answers, START_SECONDS, f"Assetkeep is taking too long to start; see {home.daemon_log}.")
     return daemon_status(home)
+
+
+def predates_installation(written_at_start: Path) -> bool:
+    """An upgrade from git changes the code under a running process, and seldom the version."""
+    try:
+        return written_at_start.stat().st_mtime < Path(__file__).stat().st_mtime < time.time()
+    except FileNotFoundError:
+        return False
 
 
 def stop_daemon(home: Home) -> bool:

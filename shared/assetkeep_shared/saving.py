@@ -2,7 +2,11 @@
 
 import os
 import shutil
+import sys
 import tempfile
+import time
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 
@@ -18,6 +22,15 @@ def save_text(path: Path, text: str, *, private: bool = False) -> None:
             os.fsync(descriptor)
         if not private and path.exists():
             shutil.copymode(path, draft)
-        os.replace(draft, path)
+        once_free(lambda: os.replace(draft, path))
     finally:
         Path(draft).unlink(missing_ok=True)
+
+
+def once_free(change: Callable[[], None]) -> None:
+    """Windows replaces or deletes no file while a client, or a virus scanner, is reading it."""
+    for _ in range(100 if sys.platform == "win32" else 0):
+        with suppress(PermissionError):
+            return change()
+        time.sleep(0.02)
+    return change()

@@ -5,8 +5,10 @@ It proves that the code runs. It says nothing of permissions, which Wine does no
 
 import argparse
 import json
+import socket
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
 from tests.daemon.search.models import real_model
@@ -42,7 +44,7 @@ class Day:
         self.assetkeep("import", kits)
         self.assetkeep("wait")
         assert "日本の樽.glb" in self.assetkeep("search", "*.glb")
-        game = self.folder.joinpath("other game", *["a long name for a folder"] * 3)
+        game = self.folder.joinpath("other game", *["a long name for a folder"] * 12)
         self.assetkeep("export", self._id("日本の樽.glb"), self._id("aux.png"), "--to", game)
         assert (game / "日本の樽.glb").read_bytes() == glb() and (game / "_aux.png").is_file()
 
@@ -54,8 +56,34 @@ class Day:
         self._python("import os, sys; os.rename(*sys.argv[1:])", self.pack / "new", self.pack / "lights")
         (self.pack / "lights/lantern.png").rename(self.pack / "lights/lamp.png")
         assert eventually(lambda: self._id("lamp.png")) == lantern
-        (self.pack / "lights/lamp.png").unlink()
-        eventually(lambda: self.assetkeep.json("show", lantern).get("availability") == "missing")
+        # Wine goes on reporting changes under a renamed folder's old name.
+        sword = self._id("sword.gltf")
+        (self.pack / "models/gltf/sword.gltf").unlink()
+        eventually(lambda: self.assetkeep.json("show", sword).get("availability") == "missing")
+
+    def whole_drive(self):
+        drive = self.folder / "drive"
+        deep = drive.joinpath(*["a long name for a folder"] * 12)
+        deep.mkdir(parents=True)
+        (deep / "anvil.png").write_bytes(png("grey"))
+        self.wine.mount("w", drive)
+        self.assetkeep("import", "W:\\")
+        (drive / "hammer.png").write_bytes(png("blue"))
+        hammer = eventually(lambda: self._id("hammer.png"))
+        assert self.assetkeep.json("show", hammer)["path"] == r"W:\hammer.png"
+        assert (
+            len(
+                self.assetkeep.json("export", hammer, self._id("anvil.png"), "--to", deep / "game")["written"]
+            )
+            == 2
+        )
+
+    def busy_port(self):
+        port = self.assetkeep("config", "get", "mcp.port")
+        with socket.create_server(("127.0.0.1", 0)) as taken, suppress(AssertionError):
+            self.assetkeep("config", "set", "mcp.port", taken.getsockname()[1])
+        assert "in use by another program" in self.assetkeep.json("status")["mcp"]["error"]
+        self.assetkeep("config", "set", "mcp.port", port)
 
     def stdio(self):
         hello = {

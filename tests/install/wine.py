@@ -26,7 +26,7 @@ class Wine:
             "WINEPATH": spell(self._python / "Library/bin"),
             "WINEDEBUG": "-all",
             # numpy needs the real C runtime, which comes with Python. The others would open dialogs.
-            "WINEDLLOVERRIDES": "ucrtbase=n,b;mscoree=;mshtml=;winemenubuilder.exe=;winedbg.exe=",
+            "WINEDLLOVERRIDES": "ucrtbase,mscms=n,b;mscoree=;mshtml=;winemenubuilder.exe=;winedbg.exe=",
         }
 
     def install(self, scratch):
@@ -36,11 +36,18 @@ class Wine:
         packages = self._python / "Lib/site-packages"
         target = "--target", packages, "--python-platform=x86_64-pc-windows-msvc", "--python-version=3.11"
         uv("pip", "install", *target, "--reinstall-package=assetkeep", wheel(scratch))
-        # Wine 8 lacks two parts of Windows. Rust wants random numbers from one.
+        # Wine 8 lacks three parts of Windows. Rust wants random numbers from one.
         self._stand_in("bcryptprimitives", {"ProcessPrng": "advapi32.SystemFunction036"})
-        # Qt links to the other for old text encodings, which Assetkeep never asks it for.
+        # Qt links to another for old text encodings, which Assetkeep never asks it for.
         converters = re.findall(rb"\0(ucnv_\w+)(?=\0)", (packages / "PySide6/Qt6Core.dll").read_bytes(), re.I)
         self._stand_in("icuuc", {name.decode(): "ucrtbase.abort" for name in converters})
+        # And it asks for the screen's colour profile, to which zero is a good answer.
+        colour = "OpenColorProfileW", "CloseColorProfile", "GetColorProfileFromHandle", "WcsCreateIccProfile"
+        self._stand_in("mscms", dict.fromkeys(colour, "kernel32.IsDebuggerPresent"))
+
+    def mount(self, letter, folder):
+        (link := self._prefix / f"dosdevices/{letter}:").unlink(missing_ok=True)
+        link.symlink_to(folder)
 
     def _stand_in(self, library, forwards):
         exports = self._python / f"{library}.def"

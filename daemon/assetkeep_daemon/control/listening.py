@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from assetkeep_shared.paths import Home
-from assetkeep_shared.saving import save_text
+from assetkeep_shared.saving import once_free, save_text
 
 _LONGEST_SOCKET_PATH = 100
 _SHORT_FOLDER_PREFIX = "assetkeep-socket-"
@@ -51,7 +51,7 @@ def publish(home: Home, address: str, key: bytes) -> None:
 
 def withdraw(home: Home) -> None:
     """An address that is left behind tells the tray that the daemon crashed."""
-    home.address_file.unlink(missing_ok=True)
+    once_free(lambda: home.address_file.unlink(missing_ok=True))
 
 
 def _socket_path(home: Home) -> Path:

@@ -11,7 +11,7 @@ from functools import cache
 from typing import BinaryIO, cast
 
 from assetkeep_daemon.export.site import is_real_folder
-from assetkeep_daemon.sources.naming import disk_path
+from assetkeep_daemon.sources.naming import disk_path, unlimited
 
 Fill = Callable[[BinaryIO], object]
 
@@ -55,10 +55,8 @@ if sys.platform == "win32":
         """Windows has no calls that start from an open folder, so each step is checked just before use."""
 
         def __init__(self, dest: str, below: list[str]) -> None:
-            self._path = disk_path(dest)
+            self._path = unlimited(disk_path(dest))
             os.makedirs(self._path, exist_ok=True)
-            # This prefix lifts the limit of 260 characters.
-            self._path = "\\\\?\\" + (f"UNC{self._path[1:]}" if self._path[0] == "\\" else self._path)
             for name in below:
                 self._path = os.path.join(self._path, disk_path(name))
                 with suppress(FileExistsError):

@@ -1,9 +1,9 @@
 """Running the user's own FFmpeg, for video and for the few sound formats that need it."""
 
-import shutil
 import subprocess
 
 from assetkeep_daemon.formats.base import Source
+from assetkeep_daemon.sources.archives.tools import find_program
 from assetkeep_daemon.sources.opening import on_disk
 from assetkeep_shared.errors import Unreadable
 
@@ -14,7 +14,7 @@ _INPUT = ("-v", "error", "-protocol_whitelist", "file", "-format_whitelist", _CO
 
 
 def is_installed() -> bool:
-    return bool(shutil.which("ffmpeg") and shutil.which("ffprobe"))
+    return bool(find_program("ffmpeg") and find_program("ffprobe"))
 
 
 def run(program: str, source: Source, before: str, after: str = "") -> bytes:
@@ -25,7 +25,7 @@ def run(program: str, source: Source, before: str, after: str = "") -> bytes:
         try:
             return subprocess.run(
                 [
-                    shutil.which(program) or program,
+                    find_program(program) or program,
                     *_INPUT,
                     *before.split(),
                     "-i",

@@ -1,9 +1,11 @@
 """Checking and sizing up a path before it is imported."""
 
 import os
+import re
+import sys
 import time
 from collections.abc import Collection
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,6 +20,8 @@ SECONDS_TO_COUNT = 5
 
 _SYSTEM = ("/etc", "/private/etc", "/proc", "/sys", "/dev", "/run/user", "/run/secrets", "/boot")
 _SETTINGS = ("AppData/Roaming", "Library/Keychains", "Library/Application Support", "Library/Preferences")
+# The system's own folder, and the names of devices and of whole drives shared, which lead anywhere.
+_WINDOWS_SYSTEM = re.compile(r"(?:[a-z]:/windows|//[?.]|//[^/]+/(?:[a-z]|admin)\$)(?:/|$)", re.IGNORECASE)
 
 
 @dataclass
@@ -40,7 +44,7 @@ def admit(given: str, own_folders: Collection[str], *, for_assistant: bool) -> s
         raise AssetkeepError(
             f"'{named}' is not an absolute path; give the whole path, from the drive or root."
         )
-    path = library_path(place := os.path.realpath(place))
+    path = library_path(place := _resolved(place))
     if any(is_within(path, library_path(own)) for own in own_folders):
         raise AssetkeepError(f"{named} is one of Assetkeep's own folders; choose a folder of assets.")
     if for_assistant and _is_private(path):
@@ -76,8 +80,22 @@ def count(path: str, own_folders: Collection[str]) -> Tally:
     return tally
 
 
+def _resolved(place: str) -> str:
+    place = os.path.realpath(place)
+    if sys.platform == "darwin":
+        import fcntl
+
+        # macOS opens a name typed in any case, but reports changes under the true one.
+        with suppress(OSError), ExitStack() as stack:
+            stack.callback(os.close, descriptor := os.open(place, os.O_EVTONLY | os.O_NONBLOCK))
+            place = os.fsdecode(fcntl.fcntl(descriptor, fcntl.F_GETPATH, bytes(1024)).partition(b"\0")[0])
+    return place
+
+
 def _is_private(path: str) -> bool:
+    if path == library_path(Path.home().anchor) or _WINDOWS_SYSTEM.match(path):
+        return True
     home = library_path(Path.home().resolve())
     closed = [*_SYSTEM, *(f"{home}/{folder}" for folder in _SETTINGS)]
     hidden = path.startswith(f"{home}/.") or path.rpartition("/")[2].startswith(".")
-    return path == "/" or hidden or any(is_within(path, folder) for folder in closed)
+    return hidden or any(is_within(path, folder) for folder in closed)

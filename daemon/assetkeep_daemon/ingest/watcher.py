@@ -213,10 +213,9 @@ def _identity(path: str) -> tuple[int, int] | None:
 
 
 def _network_shares() -> list[str]:
+    if sys.platform == "win32":
+        # Only `//server/share` is within this, and an import resolves a mapped drive to that.
+        return ["/"]
     mounts = psutil.disk_partitions(all=True)
-    remote = [
-        mount.mountpoint
-        for mount in mounts
-        if mount.fstype.startswith(_REMOTE) or "remote" in mount.opts.split(",")
-    ]
+    remote = [mount.mountpoint for mount in mounts if mount.fstype.startswith(_REMOTE)]
     return [library_path(path) for path in remote]

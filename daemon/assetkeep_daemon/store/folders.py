@@ -55,9 +55,7 @@ class Folder:
 
 
 def parent_path(path: str) -> str:
-    """The root of a file system or drive keeps its slash."""
-    parent = path.rpartition("/")[0]
-    return parent if "/" in parent else f"{parent}/"
+    return path.rpartition("/")[0] or "/"
 
 
 def _select(queries: Queries, condition: str, *values: object) -> list[Folder]:

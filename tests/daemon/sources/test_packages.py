@@ -161,7 +161,7 @@ def test_nesting_does_not_multiply_the_allowance(saved, monkeypatch):
 
 def test_an_absent_tool_is_named_and_asked_for_only_when_needed(saved, monkeypatch):
     ppmd, usual = saved("ppmd.7z", sample("ppmd.7z")), saved("usual.7z", sample("solid.7z"))
-    monkeypatch.setattr(tools, "_find", lambda *names: None)
+    monkeypatch.setattr(tools, "find_program", lambda *names: None)
     assert list(missing_tools()) == [tools.RAR_TOOLS, tools.SEVEN_ZIP]
     assert read_all(usual) == read_all(saved("stored.rar", rar_of(FILES))) == FILES
     with pytest.raises(Unreadable, match="unrar"):

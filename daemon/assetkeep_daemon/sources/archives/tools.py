@@ -19,7 +19,7 @@ _PROGRAM_ENDING = ".exe" if sys.platform == "win32" else ""
 _NO_WINDOW = getattr(subprocess, "CREATE_NO_WINDOW", 0)
 
 
-def _find(*names: str) -> str | None:
+def find_program(*names: str) -> str | None:
     """Installers leave these off the PATH, and a daemon started at login has a short one."""
     if sys.platform == "win32":
         programs = os.environ.get("PROGRAMFILES", r"C:\Program Files")
@@ -42,19 +42,19 @@ def _says(program: str, argument: str, words: bytes) -> bool:
 
 def seven_zip() -> list[str] | None:
     """Like `rar_tool`, a command that takes an archive and prints its files end to end."""
-    program = _find("7zz", "7z", "7za")
+    program = find_program("7zz", "7z", "7za")
     return [program, "e", "-so", "-p-", "-spd"] if program else None
 
 
 def rar_tool() -> list[str] | None:
     # Debian's `unrar` may be another program, and its 7-Zip lists RAR but lacks the decoder, number 40305.
-    if (program := _find("unrar")) and _says(program, "-?", b"Alexander Roshal"):
+    if (program := find_program("unrar")) and _says(program, "-?", b"Alexander Roshal"):
         return [program, "p", "-inul", "-p-", "-cfg-"]
     if (command := seven_zip()) and _says(command[0], "i", b"40305"):
         return command
-    if program := _find("unar"):
+    if program := find_program("unar"):
         return [program, "-q", "-nr", "-o", "-"]
-    if (program := _find("bsdtar", "tar")) and _says(program, "--version", b"bsdtar"):
+    if (program := find_program("bsdtar", "tar")) and _says(program, "--version", b"bsdtar"):
         return [program, "-xOf"]
     return None
 

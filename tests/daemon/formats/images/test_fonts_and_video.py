@@ -39,7 +39,7 @@ def test_a_video_gives_its_facts_and_a_frame_past_its_fade(clip):
 
 
 def test_without_ffmpeg_a_video_is_listed_and_the_reason_names_it(clip, monkeypatch):
-    monkeypatch.setenv("PATH", "")
+    monkeypatch.setattr("assetkeep_daemon.formats.ffmpeg.find_program", lambda *names: None)
     assert reading.inspect(clip).problem == ""
     with pytest.raises(Unreadable, match="Install FFmpeg"):
         previewed(clip)
