@@ -62,7 +62,7 @@ class Watches:
     def _add(self, paths: set[str]) -> set[str]:
         # watchfiles cannot spell a name that is not valid UTF-8, and fails whole on a folder that has gone.
         unspellable = {path for path in paths if disk_path(path) != shown_path(path)}
-        fit = set(path for path in paths - unspellable if os.path.isdir(disk_path(path)))
+        fit = {path for path in paths - unspellable if os.path.isdir(disk_path(path))}
         try:
             group = _Group(fit, self._recursive) if fit else None
         except (OSError, RuntimeError) as error:
