@@ -1,14 +1,18 @@
 """What a file needs, and what needs it."""
 
 from collections.abc import Iterable, Sequence
+from itertools import count
 from typing import NamedTuple
 
 from assetkeep_daemon.formats.base import Inspection, Reference
 from assetkeep_daemon.formats.files import Files, LibraryFile, mention_key
+from assetkeep_daemon.formats.registry import format_of
 from assetkeep_daemon.graph.resolving import Resolver
 from assetkeep_daemon.graph.sidecars import Neighbours, owner_of
 from assetkeep_daemon.graph.tables import Tables, refers
 from assetkeep_shared.text import plain
+
+MAX_DRAWN_DEPTH = 10
 
 Links = dict[Reference, LibraryFile | None]
 _NOTHING = Inspection()
@@ -21,9 +25,10 @@ class Closure(NamedTuple):
     links: dict[str, dict[Reference, str]]
 
 
-def described(reference: Reference) -> str:
+def described(reference: Reference, referrer: LibraryFile) -> str:
     if not reference.target:
-        return plain(reference.uid if "://" in reference.uid else f"guid:{reference.uid}")
+        uid = reference.uid if "://" in reference.uid else f"guid:{reference.uid}"
+        return plain(f"{uid} (in {referrer.name})")
     return plain(f"res://{reference.target}" if reference.anchor == "godot" else reference.target)
 
 
@@ -53,17 +58,23 @@ class Survey:
             self._links[file.id] = {found: self.resolver.resolve(file, found) for found in references}
         return self._links[file.id]
 
-    def explore(self, starts: Iterable[LibraryFile], *, sidecars: bool = True) -> list[LibraryFile]:
+    def explore(
+        self, starts: Iterable[LibraryFile], *, sidecars: bool = True, visible_only: bool = False
+    ) -> list[LibraryFile]:
         """These and all that they lead to, read a level at a time so that workers can share the reading."""
         seen = {file.id: file for file in starts}
         level = list(seen.values())
-        while level:
+        for _ in range(MAX_DRAWN_DEPTH) if visible_only else count():
+            if not level:
+                break
             if sidecars:
                 self.neighbours.expect(level)
                 level += [sidecar for file in level for sidecar in self.neighbours.sidecars(file)]
             self._read(level)
             referrers = [file for file in level if self._inspections[file.id].references]
             targets = [target for file in referrers for target in self.links(file).values() if target]
+            if visible_only:
+                targets = [target for target in targets if format_of(target.path).file_type != "script"]
             level = [seen.setdefault(target.id, target) for target in targets if target.id not in seen]
         return list(seen.values())
 
@@ -83,10 +94,16 @@ class Graph:
     def survey(self) -> Survey:
         return Survey(self._files, self._tables)
 
-    def closure(self, file: LibraryFile, *, sidecars: bool = True) -> Closure:
-        """With `sidecars`, what a file's `.meta` or `.import` refers to counts as needed by the file."""
+    def closure(self, file: LibraryFile, *, sidecars: bool = True, visible_only: bool = False) -> Closure:
+        """With `sidecars`, what a file's `.meta` or `.import` refers to counts as needed by the file.
+
+        `visible_only` is for previews. It stops at scripts and at a depth that no picture shows, since in a
+        game nearly every scene leads to every other.
+        """
         survey = self.survey()
-        reached = survey.explore([file], sidecars=sidecars)
+        if visible_only and format_of(file.path).ecosystem == "unreal":
+            return Closure([], [], {})
+        reached = survey.explore([file], sidecars=sidecars, visible_only=visible_only)
         beside = (
             [found for owner in reached for found in survey.neighbours.sidecars(owner)] if sidecars else []
         )
@@ -97,7 +114,7 @@ class Graph:
                 if target:
                     links.setdefault(referrer.path, {})[reference] = target.path
                 elif not reference.optional:
-                    missing[described(reference)] = None
+                    missing[described(reference, referrer)] = None
         return Closure(reached[1:], list(missing), links)
 
     def used_by(self, file: LibraryFile) -> list[LibraryFile]:

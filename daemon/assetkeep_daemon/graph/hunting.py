@@ -2,13 +2,16 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Iterable, Sequence
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from operator import attrgetter
 
 from assetkeep_daemon.formats.base import Trait
 from assetkeep_daemon.formats.files import Files, LibraryFile
 from assetkeep_daemon.formats.registry import format_of
 from assetkeep_daemon.graph.sidecars import stem_of
-from assetkeep_daemon.graph.tables import Table, folded
+from assetkeep_daemon.graph.tables import Table, is_image, parts_of
 from assetkeep_daemon.sources.naming import extension_of
 
 _ABSOLUTE = re.compile(r"/|[A-Za-z]:/")
@@ -22,50 +25,63 @@ def joined(folder: str, target: str) -> str:
     return posixpath.normpath(target if is_absolute(target) else f"{folder}/{target}")
 
 
-def is_image(name: str) -> bool:
-    return format_of(name).file_type in ("texture", "sprite")
-
-
 def hunt(files: Files, table: Table, referrer: LibraryFile, target: str) -> LibraryFile | None:
     """By the longest matching path ending, then the nearest folder; failing the name, by an image's stem."""
-    wanted = _parts(target)
-    candidates = [found for found in table.named_like(target) if _may_serve(files, table, referrer, found)]
-    matches = [found for found in candidates if _name(found) == wanted[-1]]
-    if not matches and (is_image(target) or format_of(target).file_type == "other"):
-        stem = stem_of(wanted[-1])
-        matches = [found for found in candidates if is_image(found.name) and stem_of(_name(found)) == stem]
-        if Trait.SUPPORT in format_of(target).traits:
-            return None
-    meant = _parts(joined(referrer.folder, target))[:-1]
-
-    def rank(found: LibraryFile) -> tuple[int, ...]:
-        folder = _parts(found.folder)
-        return folder != meant, -_shared(reversed(folder), reversed(wanted[:-1])), *distance(referrer, found)
-
-    return best(files, matches, rank)
+    by_ending = table.by_ending(target)
+    may_serve = partial(_may_serve, files, table, referrer)
+    for ending in _endings(referrer, target):
+        if near := _nearby(by_ending.get(ending, ()), referrer, may_serve):
+            return nearest(files, near, referrer)
+    return None
 
 
-def distance(start: LibraryFile, end: LibraryFile) -> tuple[int, int]:
-    """The steps from one folder to the other, and how many of them go up."""
-    here, there = start.folder.split("/"), end.folder.split("/")
-    shared = _shared(here, there)
-    return len(here) + len(there) - 2 * shared, len(here) - shared
-
-
-def best(
-    files: Files, candidates: Sequence[LibraryFile], rank: Callable[[LibraryFile], tuple[int, ...]]
-) -> LibraryFile | None:
-    """The candidate of lowest rank, or None if files that differ share that rank."""
-    if len(candidates) < 2:
-        return next(iter(candidates), None)
-    ranked = sorted((rank(found), found.path, found) for found in candidates)
-    tied = [found for standing, _, found in ranked if standing == ranked[0][0]]
-    if len(tied) == 1:
-        return tied[0]
+def nearest(files: Files, candidates: Iterable[LibraryFile], start: LibraryFile) -> LibraryFile | None:
+    """None if files that differ are equally near."""
+    ranked = sorted((_distance(start, found), found.path, found) for found in candidates)
+    tied = [found for distance, _, found in ranked if distance == ranked[0][0]]
+    if len(tied) < 2:
+        return next(iter(tied), None)
     if len({found.size for found in tied}) > 1:
         return None
     digests = {inspection.digest for inspection in files.inspect(tied)}
     return tied[0] if len(digests) == 1 and 0 not in digests else None
+
+
+def _endings(referrer: LibraryFile, target: str) -> Iterator[tuple[str, ...]]:
+    *folders, name = parts_of(target)
+    meant = parts_of(joined(referrer.folder, target))[:-1]
+    known = format_of(target)
+    may_be_image = is_image(target) or (known.file_type == "other" and Trait.SUPPORT not in known.traits)
+    for last in (name, f"{stem_of(name)}/") if may_be_image else (name,):
+        yield (*meant, last)
+        yield from ((*folders[start:], last) for start in range(len(folders) + 1))
+
+
+def _nearby(
+    pool: Sequence[LibraryFile], start: LibraryFile, may_serve: Callable[[LibraryFile], bool]
+) -> list[LibraryFile]:
+    """Widens a folder at a time through a sorted pool, which may hold thousands of `texture.png`."""
+    folder, climbed, near = start.folder, 0, []
+    while pool:
+        first, last = (bisect_left(pool, folder + end, key=attrgetter("path")) for end in "/0")
+        near = list(filter(may_serve, pool[first:last]))
+        climbed += 1
+        if (
+            not folder
+            or last - first == len(pool)
+            or any(_distance(start, one)[0] <= climbed for one in near)
+        ):
+            break
+        folder = folder.rpartition("/")[0]
+    return near
+
+
+def _distance(start: LibraryFile, end: LibraryFile) -> tuple[int, int]:
+    """The steps from one folder to the other, and how many of them go up."""
+    here, there = start.folder.split("/"), end.folder.split("/")
+    shared = next((at for at, pair in enumerate(zip(here, there, strict=False)) if pair[0] != pair[1]), None)
+    shared = min(len(here), len(there)) if shared is None else shared
+    return len(here) + len(there) - 2 * shared, len(here) - shared
 
 
 def _may_serve(files: Files, table: Table, referrer: LibraryFile, found: LibraryFile) -> bool:
@@ -78,20 +94,3 @@ def _may_serve(files: Files, table: Table, referrer: LibraryFile, found: Library
         return True
     # A `scene.bin` beside another `scene.gltf` holds that model's geometry, not this one's.
     return files.at(f"{stem_of(found.path)}.{extension_of(referrer.name)}") is None
-
-
-def _name(file: LibraryFile) -> str:
-    return folded(file.name).strip()
-
-
-def _parts(path: str) -> list[str]:
-    return [part.strip() for part in folded(path).split("/")]
-
-
-def _shared(one: Iterable[str], other: Iterable[str]) -> int:
-    count = 0
-    for left, right in zip(one, other, strict=False):
-        if left != right:
-            break
-        count += 1
-    return count

@@ -1,11 +1,10 @@
 """Which library file a reference means. Nothing here opens a path on disk."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
 
 from assetkeep_daemon.formats.base import Reference
 from assetkeep_daemon.formats.files import Files, LibraryFile
-from assetkeep_daemon.graph.hunting import best, distance, hunt, joined
+from assetkeep_daemon.graph.hunting import hunt, joined, nearest
 from assetkeep_daemon.graph.mounts import GAME, Mount, mount_of
 from assetkeep_daemon.graph.sidecars import ATLASES, UNREAL_PACKAGES, Neighbours, owner_of, stem_of
 from assetkeep_daemon.graph.tables import Tables, folded, refers
@@ -38,7 +37,7 @@ class Resolver:
     def _by_path(self, referrer: LibraryFile, reference: Reference) -> LibraryFile | None:
         target = reference.target
         if reference.anchor == "godot" and (root := self._godot_root(referrer)):
-            return self._at(joined(root, target)) or self._in_another_case(root, target)
+            return self._at(joined(root, target)) or self._in_another_case(referrer, root, target)
         starts = [referrer.folder] if reference.anchor == "file" else self._ancestors(referrer)
         for start in starts:
             if found := self._at(joined(start, target)):
@@ -52,10 +51,10 @@ class Resolver:
         sheet = self._at(f"{stem_of(atlas.path)}.{extension_of(target)}")
         return sheet if sheet and len(self._files.inspect([atlas])[0].references) == 1 else None
 
-    def _in_another_case(self, root: str, target: str) -> LibraryFile | None:
+    def _in_another_case(self, referrer: LibraryFile, root: str, target: str) -> LibraryFile | None:
         wanted = folded(joined(root, target))
         matches = [file for file in self._tables.of(root).named_like(target) if folded(file.path) == wanted]
-        return best(self._files, matches, lambda _: ())
+        return nearest(self._files, matches, referrer)
 
     def _has_uid(self, file: LibraryFile, uid: str) -> bool:
         readable = list(filter(refers, [file, *self._sidecars(file)]))
@@ -67,7 +66,7 @@ class Resolver:
         for folder in [root] if root else self._files.packs_around(referrer):
             holders = self._tables.of(folder).declaring(reference.uid, ecosystem)
             if owners := {owner for holder in holders if (owner := owner_of(self._files, holder))}:
-                return best(self._files, list(owners), partial(distance, referrer))
+                return nearest(self._files, owners, referrer)
         return None
 
     def _godot_root(self, file: LibraryFile) -> str | None:
@@ -93,7 +92,7 @@ class Resolver:
                     return found
         for pack in self._files.packs_around(referrer):
             if matches := self._mounted_at(package, self._tables.of(pack).named_like(package), referrer):
-                return best(self._files, matches, partial(distance, referrer))
+                return nearest(self._files, matches, referrer)
             if any(file.name.endswith(".uproject") for file in self._files.within(pack)):
                 break
         return None

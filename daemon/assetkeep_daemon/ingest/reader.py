@@ -153,7 +153,7 @@ class Reader:
         if Trait.REFERS in known.traits:
             # Unity keeps a model's materials in its `.meta`. Godot's sidecars add nothing to a picture.
             sidecars = known.ecosystem == "unity" or file.name.lower().endswith((".fbx", ".obj"))
-            return Source(file.path, self.graph.closure(file, sidecars=sidecars).links)
+            return Source(file.path, self.graph.closure(file, sidecars=sidecars, visible_only=True).links)
         prefix = set_prefix(file.name) if known.file_type == "texture" else None
         siblings = [] if prefix is None else self.files.within(file.folder, prefix)[:_MOST_COMPANIONS]
         return Source(file.path, companions=[other.path for other in siblings if other.id != file.id])
