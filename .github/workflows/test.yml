@@ -19,6 +19,7 @@ jobs:
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
     steps:
+      - run: git config --global core.autocrlf false
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
         with:
@@ -34,7 +35,7 @@ jobs:
       - run: npm install --no-package-lock
         working-directory: tests/node
       - run: python -m pip install --upgrade pip
-      - run: python -m pip install -e ".[test]" --group lint uv
+      - run: python -m pip install -e ".[test]" --group lint
       - run: ruff check
       - run: ruff format --check
       - run: mypy

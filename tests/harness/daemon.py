@@ -4,6 +4,7 @@ import os
 import socket
 import subprocess
 import sys
+import sysconfig
 import time
 from pathlib import Path
 
@@ -120,9 +121,13 @@ class Daemon(Caller):
         return self.set("mcp.enabled", True).mcp.url, self.call(GetToken()).token
 
     def command(self, *words, **options):
-        program = Path(sys.executable).with_name("assetkeep")
+        program = Path(sysconfig.get_path("scripts"), "assetkeep")
         return subprocess.run(
-            [program, *map(str, words)], env=self.environment, capture_output=True, text=True, **options
+            [program, *map(str, words)],
+            env=self.environment,
+            capture_output=True,
+            encoding="utf-8",
+            **options,
         )
 
     def _answers(self):

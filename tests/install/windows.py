@@ -71,12 +71,8 @@ class Day:
         (drive / "hammer.png").write_bytes(png("blue"))
         hammer = eventually(lambda: self._id("hammer.png"))
         assert self.assetkeep.json("show", hammer)["path"] == r"W:\hammer.png"
-        assert (
-            len(
-                self.assetkeep.json("export", hammer, self._id("anvil.png"), "--to", deep / "game")["written"]
-            )
-            == 2
-        )
+        self.assetkeep("export", hammer, self._id("anvil.png"), "--to", game := self.folder / "smithy")
+        assert {file.name for file in game.iterdir()} == {"anvil.png", "hammer.png"}
 
     def busy_port(self):
         port = self.assetkeep("config", "get", "mcp.port")
