@@ -10,7 +10,7 @@ import pytest
 from PIL import Image
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QPlainTextEdit
+from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
 from assetkeep_shared.operations.importing import ListRoots
 from assetkeep_shared.operations.organising import AddTag
@@ -48,14 +48,19 @@ def test_files_and_package_members_can_be_dragged_out(daemon, pack, open_window,
     assert (action, Path(coin)) == ("CopyAction", pack / "sprites/coin.png")
     assert Path(lamp).read_bytes() == members["lamp é#1.obj"]
     assert Path(lamp).with_name("lamp.mtl").exists()
+    user.keys("Ctrl+C")
+    user.toast("Copied 2 files")
+    assert [url.toLocalFile() for url in QApplication.clipboard().mimeData().urls()] == [coin, lamp]
 
 
-def test_the_first_run_takes_a_dropped_folder(open_window, screen, other_program):
+def test_the_first_run_takes_a_dropped_folder(open_window, screen, pack, other_program):
+    (pack / "torn.zip").write_bytes(zip_of({"a.txt": b"a"})[:20])
     user, (other, hear) = open_window(), other_program
     sees(user.window, "Welcome to Assetkeep")
     drag(screen, None, other, user.window, user.window.rect().center())
     assert hear() == "CopyAction"
     until(lambda: "gem.png" in user.names)
+    user.toast("torn.zip")
     press(user.window.banners, "Connect…")
     sees(user.window.settings, "MCP server")
 

@@ -173,7 +173,8 @@ class LibraryWindow(QMainWindow):
             self.screens.setCurrentWidget(
                 self._splitter if state.status.assets or importing else self.welcome
             )
-        for part in (self.toolbar, self.status_bar, self.menuBar()):
+        self.status_bar.setVisible(self.screens.currentWidget() is self._splitter)
+        for part in (self.toolbar, self.menuBar()):
             part.setEnabled(bool(state))
         empty = results.shown is not None and not results.total
         if empty:

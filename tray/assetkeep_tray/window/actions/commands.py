@@ -88,6 +88,7 @@ class Commands:
         )
         self.show_on_disk = self._offer(SHOW_ON_DISK, "Ctrl+R", self._on_one(self.files.show_asset), only)
         self.copy_link = self._offer("Copy the link", "Ctrl+L", partial(self._copy, "link"))
+        self._offer("Copy the file", "Ctrl+C", lambda: self.files.copy_files(self._selection.ids))
         self._offer("Copy the path", "Ctrl+Shift+C", partial(self._copy, "path"))
         self.export = self._offer("Export to…", "Ctrl+E", self._export)
 

@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QWidget
 
 from assetkeep_shared.client import Client
 from assetkeep_shared.operations import organising as edits
-from assetkeep_shared.operations.base import MAX_IDS
 from assetkeep_shared.operations.browsing import GetProject
 from assetkeep_shared.operations.organising import Edit, Selection
 from assetkeep_shared.operations.shapes import Project
@@ -80,10 +79,7 @@ class Organising:
             )
 
     def remove_selected(self) -> None:
-        assets = self._context.selection.with_variants()
-        self._remove(
-            Selection(asset_ids=assets[:MAX_IDS]), named(list(self._context.selection.assets.values()))
-        )
+        self._remove(self.selected, named(list(self._context.selection.assets.values())))
 
     def put(self, cargo: Selection, kind: Kind) -> None:
         """Asks for a tag, category or project, which is made if it is new."""
@@ -133,8 +129,8 @@ class Organising:
         self._session.edits.run(lambda client: children(client, Place("category"), MOST_OFFERED), take_off)
 
     def take_out_of_project(self) -> None:
-        project, ids = self._context.results.view.place, self._context.selection.with_variants()
-        self._edit(edits.RemoveFromProject(project_id=project.id, asset_ids=ids[:MAX_IDS]))
+        project, ids = self._context.results.view.place, self._context.selection.ids
+        self._edit(edits.RemoveFromProject(project_id=project.id, asset_ids=ids))
 
     def set_licence(self, cargo: Selection) -> None:
         hint = "An SPDX id, or auto for the pack’s own"

@@ -18,7 +18,6 @@ from assetkeep_tray.window.parts.controls import Field, GlyphButton, Line, Notes
 from assetkeep_tray.window.parts.layouts import STRETCH, Flow, column, panel, refill, row
 from assetkeep_tray.window.parts.wording import UNREACHABLE, facts_of, spoken
 from assetkeep_tray.window.state.context import Context
-from assetkeep_tray.window.state.results import ids_of
 
 
 class AssetPage(QFrame):
@@ -151,5 +150,5 @@ class AssetPage(QFrame):
     def _project(self, details: AssetDetails, project: Named) -> QWidget:
         return chip(
             project.name,
-            partial(self._edit, RemoveFromProject(project_id=project.id, asset_ids=ids_of(details))),
+            partial(self._edit, RemoveFromProject(project_id=project.id, asset_ids=[details.id])),
         )

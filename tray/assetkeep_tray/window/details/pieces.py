@@ -27,7 +27,7 @@ class Preview(QWidget):
         self._assets: list[Asset] = []
         self._player, self._played = context.player, 0.0
         self._thumbnails = Thumbnails(context.session, budget_bytes=4_000_000)
-        self._thumbnails.changed.connect(self.update)
+        self._thumbnails.changed.connect(lambda _: self.update())
         self._player.changed.connect(lambda: self._advance(0))
         self._player.advanced.connect(self._advance)
         self.setFixedHeight(PREVIEW_HEIGHT)

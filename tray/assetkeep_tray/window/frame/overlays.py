@@ -21,6 +21,7 @@ from assetkeep_tray.window.state.session import Session
 MOST_TOASTS = 3
 TOAST_MILLISECONDS = 6000
 WIDEST_TOAST = 620
+_GLYPHS = {"edit": "done", "undo": "undo", "import": "add folder", "export": "bundle"}
 
 
 class Toasts(QObject):
@@ -78,7 +79,7 @@ class Toasts(QObject):
         if notice.by_assistant:
             self.show("plug", f"{wording.client_name(notice.client)}: {notice.text}", offers)
         else:
-            self.show("undo" if notice.topic == "undo" else "done", notice.text, offers)
+            self.show(_GLYPHS[notice.topic], notice.text, offers)
 
     def _close(self, toast: QFrame) -> None:
         if toast in self.shown:

@@ -1,6 +1,8 @@
 """Drawing the results. Only what is on screen costs anything, so a million scroll like ten."""
 
-from PySide6.QtCore import QEvent, QPoint, QRect, Qt, Signal
+from collections.abc import Iterable
+
+from PySide6.QtCore import QEvent, QMargins, QPoint, QRect, Qt, Signal
 from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QToolTip
 
@@ -11,6 +13,8 @@ from assetkeep_tray.window.grid import tiles
 from assetkeep_tray.window.parts.controls import tip
 from assetkeep_tray.window.state.context import Context
 from assetkeep_tray.window.state.thumbnails import Thumbnails
+
+RING = QMargins(4, 4, 4, 4)
 
 
 class Canvas(QAbstractScrollArea):
@@ -26,9 +30,10 @@ class Canvas(QAbstractScrollArea):
         self.tiling = tiles.Tiling(self.width(), side, self.fontMetrics().height())
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
-        self.viewport().setAutoFillBackground(False)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self._results.changed.connect(self._fit_scroll_bar)
-        for changed in (self.thumbnails.changed, self._selection.changed, context.player.changed):
+        self.thumbnails.changed.connect(self._redraw_assets)
+        for changed in (self._selection.changed, context.player.changed):
             changed.connect(self.viewport().update)
 
     @property
@@ -59,8 +64,13 @@ class Canvas(QAbstractScrollArea):
 
     def hover(self, row: int | None) -> None:
         if row != self._hovered:
+            self._redraw(one for one in (self._hovered, row) if one is not None)
             self._hovered = row
-            self.viewport().update()
+
+    def scrollContentsBy(self, across: int, down: int) -> None:
+        """Moves what is drawn already, so that only the strip that comes into view is painted."""
+        self.viewport().scroll(0, down)
+        self.hover(None)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._retile(self.tiling.side)
@@ -77,16 +87,31 @@ class Canvas(QAbstractScrollArea):
         return super().viewportEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        rows, near, theme = self.rows_in_view(), self.rows_in_view(lines_beyond=2), colours()
-        self._results.need(near)
-        soonest = (*rows, *range(rows.stop, near.stop), *range(near.start, rows.start))
-        wanted = [hit.id for row in soonest if (hit := self._results.at(row))]
-        self.thumbnails.need(wanted, self.tiling.picture * self.devicePixelRatioF())
+        self._ask_for_what_is_near()
+        theme, region, top = colours(), event.region(), self.top
+        rows = self.tiling.rows_between(
+            top + event.rect().top(), top + event.rect().bottom(), self._results.total
+        )
         with QPainter(self.viewport()) as painter:
             painter.fillRect(event.rect(), QColor(theme.surface))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for row in rows:
-                self._draw(painter, theme, row, self._results.at(row))
+                if region.intersects(self.area_of(row) + RING):
+                    self._draw(painter, theme, row, self._results.at(row))
+
+    def _ask_for_what_is_near(self) -> None:
+        rows, near = self.rows_in_view(), self.rows_in_view(lines_beyond=2)
+        self._results.need(near)
+        soonest = (*rows, *range(rows.stop, near.stop), *range(near.start, rows.start))
+        wanted = [hit.id for row in soonest if (hit := self._results.at(row))]
+        self.thumbnails.need(wanted, self.tiling.picture * self.devicePixelRatioF())
+
+    def _redraw(self, rows: Iterable[int]) -> None:
+        for row in rows:
+            self.viewport().update(self.area_of(row) + RING)
+
+    def _redraw_assets(self, ids: list[int]) -> None:
+        self._redraw(row for row in self.rows_in_view() if (hit := self._results.at(row)) and hit.id in ids)
 
     def _draw(self, painter: QPainter, theme: Colours, row: int, hit: Hit | None) -> None:
         area = self.area_of(row)

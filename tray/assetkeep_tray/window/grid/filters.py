@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QRect, QSignalBlocker, Qt
-from PySide6.QtGui import QColor, QIcon, QPainter, QPaintEvent, QPixmap
+from PySide6.QtGui import QColor, QIcon, QPainter, QPaintEvent, QPen, QPixmap
 from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QTabBar
 
 from assetkeep_shared.operations.finding import Facets
@@ -18,6 +18,18 @@ from assetkeep_tray.window.parts.layouts import STRETCH, Flow, column, panel, ro
 from assetkeep_tray.window.parts.wording import TYPE_NAMES
 from assetkeep_tray.window.state.context import Context
 from assetkeep_tray.window.state.results import Results
+
+SWATCHES = {
+    "red": "#e5484d",
+    "orange": "#f58b2a",
+    "yellow": "#f5d431",
+    "green": "#3fae5a",
+    "cyan": "#35c4d6",
+    "blue": "#3a7be8",
+    "purple": "#9257d6",
+    "pink": "#f08bbd",
+    "brown": "#8a5a34",
+}
 
 
 class FilterBar(QFrame):
@@ -103,19 +115,19 @@ class Pill(QPushButton):
         self._menu = QMenu(self)
         self._menu.aboutToShow.connect(self._fill)
         self.setMenu(self._menu)
-        self.setProperty("folds", True)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
     def draw(self) -> None:
         chosen = [choice.text for choice in self._choices() if self._is_on(choice)]
-        self.setText(caption(", ".join(chosen) or self._offer.title, 32))
+        # Qt ignores uneven padding on a button with a menu, so a space makes room for the arrow.
+        self.setText(caption(", ".join(chosen) or self._offer.title, 32) + "\N{EM SPACE}")
         set_role(self, "pill on" if chosen else "pill")
         self.setVisible(bool(self._choices()))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         with QPainter(self) as painter:
-            draw_glyph(painter, "open", colours().muted, QRect(self.width() - 19, 1, 12, self.height()), 12)
+            draw_glyph(painter, "open", colours().muted, QRect(self.width() - 21, 1, 12, self.height()), 12)
 
     def _choices(self) -> list[Choice]:
         summary = self._results.summary
@@ -130,6 +142,9 @@ class Pill(QPushButton):
     def _fill(self) -> None:
         self._menu.clear()
         choices = self._choices()
+        if chosen := {choice.key: None for choice in choices if self._is_on(choice)}:
+            entry(self._menu, "Any", partial(self._results.show, self._results.view.filtered(**chosen)))
+            self._menu.addSeparator()
         for before, choice in zip([None, *choices], choices, strict=False):
             if before and before.key != choice.key:
                 self._menu.addSeparator()
@@ -150,6 +165,11 @@ class Pill(QPushButton):
 
 
 def _swatch(colour: str) -> QIcon:
-    swatch = QPixmap(32, 32)
-    swatch.fill(QColor({"brown": "#8a5a34"}.get(colour, colour)))
+    swatch = QPixmap(64, 64)
+    swatch.fill(Qt.GlobalColor.transparent)
+    with QPainter(swatch) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(QPen(QColor(128, 128, 128, 140), 4))
+        painter.setBrush(QColor(SWATCHES.get(colour, colour)))
+        painter.drawEllipse(6, 6, 52, 52)
     return QIcon(swatch)

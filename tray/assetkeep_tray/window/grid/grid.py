@@ -12,6 +12,7 @@ from assetkeep_tray.window.state.navigation import Destination
 Key = Qt.Key
 Modifiers = Qt.KeyboardModifier
 CONTROL, SHIFT, NO_MODIFIER = Modifiers.ControlModifier, Modifiers.ShiftModifier, Modifiers.NoModifier
+ARROWS = Key.Key_Left, Key.Key_Right, Key.Key_Up, Key.Key_Down
 
 
 class Grid(Canvas):
@@ -98,7 +99,8 @@ class Grid(Canvas):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         held = event.modifiers()
         if (row := self._row_for(Key(event.key()))) is not None:
-            self._move_to(row, held)
+            starting = not (self._selection.assets or held & CONTROL) and event.key() in ARROWS
+            self._move_to(self.current_row if starting else row, held)
         elif event.matches(QKeySequence.StandardKey.SelectAll):
             self.select_all()
         elif event.key() == Key.Key_Escape:

@@ -35,6 +35,9 @@ class Question(QDialog):
 
     def ask(self, then: Do) -> None:
         self.accepted.connect(then)
+        self.ensurePolished()
+        width = self.minimumSizeHint().expandedTo(self.minimumSize()).width()
+        self.resize(width, self.heightForWidth(width))
         self.open()
 
     def require(self, field: Field) -> None:

@@ -38,7 +38,6 @@ QPushButton[role="pill on"]:focus { border-color: $text; }
 QPushButton[role="plug"] {
     border-radius: 14px; padding: 5px 12px 5px 30px; min-height: 17px; font-weight: 600;
 }
-QPushButton[folds="true"] { padding-right: 24px; text-align: left; }
 QPushButton::menu-indicator { width: 0; image: none; }
 QFrame[role="chip"] { background: rgba(109, 98, 240, 40); border-radius: 11px; }
 QFrame[role="chip"] QToolButton { border-radius: 9px; }

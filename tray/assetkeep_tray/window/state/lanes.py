@@ -55,7 +55,7 @@ class Lane(QObject):
             self._last.cancel()
         job = self._last = self._thread.submit(work, self._client)
         job.add_done_callback(
-            lambda _: self._finished.emit(partial(_answer, job, then, failed or self._failed))
+            lambda done: self._finished.emit(partial(_answer, done, then, failed or self._failed))
         )
         return job
 

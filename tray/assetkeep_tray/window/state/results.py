@@ -8,9 +8,7 @@ from PySide6.QtCore import QObject, Signal
 
 from assetkeep_shared.client import Client
 from assetkeep_shared.errors import AssetkeepError, DaemonNotRunning
-from assetkeep_shared.operations.browsing import AssetDetails
 from assetkeep_shared.operations.finding import Hit, SearchResult
-from assetkeep_shared.operations.shapes import Asset
 from assetkeep_tray.window.state.session import Session
 from assetkeep_tray.window.state.view import Place, View
 
@@ -18,9 +16,8 @@ PAGE = 100
 PAGES_HELD = 30
 
 
-def ids_of(asset: Asset) -> list[int]:
-    variants = asset.variants if isinstance(asset, Hit | AssetDetails) else []
-    return [asset.id, *(variant.id for variant in variants)]
+def ids_of(hit: Hit) -> list[int]:
+    return [hit.id, *(variant.id for variant in hit.variants)]
 
 
 class Results(QObject):

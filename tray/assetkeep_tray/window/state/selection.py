@@ -31,10 +31,6 @@ class Selection(QObject):
     def only(self) -> Asset | None:
         return next(iter(self.assets.values())) if len(self.assets) == 1 else None
 
-    def with_variants(self) -> list[int]:
-        """A tile stands for all the formats of its asset."""
-        return [one for asset in self.assets.values() for one in ids_of(asset)]
-
     def has(self, hit: Hit) -> bool:
         return not self.assets.keys().isdisjoint(ids_of(hit))
 

@@ -22,7 +22,7 @@ class Thumbnail(NamedTuple):
 
 
 class Thumbnails(QObject):
-    changed = Signal()
+    changed = Signal(list)
 
     def __init__(self, session: Session, budget_bytes: int) -> None:
         super().__init__(session)
@@ -64,7 +64,7 @@ class Thumbnails(QObject):
         while len(self._known) > room:
             self._known.popitem(last=False)
         self._outdate(list(self._redrawn_meanwhile))
-        self.changed.emit()
+        self.changed.emit(list(loaded))
 
     def _failed(self, _: object) -> None:
         self._fetching = False
