@@ -10,8 +10,9 @@ from assetkeep_daemon.export.engines.base import Project
 from assetkeep_daemon.formats.base import Reference
 from assetkeep_daemon.formats.files import LibraryFile
 from assetkeep_daemon.graph.dependencies import Survey
-from assetkeep_daemon.graph.hunting import is_absolute, is_image
+from assetkeep_daemon.graph.hunting import is_absolute
 from assetkeep_daemon.graph.sidecars import ATLASES, UNREAL_PARTS, stem_of
+from assetkeep_daemon.graph.tables import is_image
 from assetkeep_daemon.sources.naming import extension_of
 
 _FINGERPRINT_DEPTH = 2

@@ -1,6 +1,7 @@
 """The copies planned so far. A file joins them together with all that its place forces, or not at all."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from assetkeep_daemon.export.cargo import Cargo, sidecar_place
 from assetkeep_daemon.export.engines.base import Project
@@ -22,6 +23,11 @@ from assetkeep_daemon.sources.naming import is_within
 _Trial = dict[str, tuple[Copy, list[Pin]]]
 
 
+class _Step(NamedTuple):
+    pin: Pin
+    forced_by: "_Step | None"
+
+
 class Layout:
     def __init__(self, dest: str, site: Site, project: Project, cargo: Cargo, indexes: UidIndexes) -> None:
         self.dest, self.site, self.project, self.cargo = dest, site, project, cargo
@@ -37,6 +43,7 @@ class Layout:
         self._recogniser = Recogniser(cargo, self.identities, self.mender)
         self._by_place: dict[str, Copy] = {}
         self._recognised: dict[tuple[int, str], list[Pin] | None] = {}
+        self._hopeless: dict[tuple[int, str], str] = {}
         self._served = 0
 
     def at(self, place: str) -> Copy | None:
@@ -81,24 +88,37 @@ class Layout:
 
     def _settle(self, file: LibraryFile, place: str, asked: bool, owner: Copy | None) -> Copy | None:
         trial: _Trial = {}
-        pending = [Pin(file, place)]
-        for pin in pending:
-            if not pin.place:
-                continue
+        pending = [_Step(Pin(file, place), None)]
+        for step in pending:
+            pin, forced_by = step
             key = folded(pin.place)
-            first = pin is pending[0]
-            if other := self._by_place.get(key) or (key in trial and trial[key][0]):
-                fits = other.place == pin.place and self.cargo.are_twins(other.file, pin.file)
-            elif entry := self._consider(pin, strict=first and not asked, owner=owner if first else None):
-                fits, trial[key] = True, entry
-                pending += entry[1]
+            if key in trial:
+                if not self._shares(trial[key][0], pin):
+                    self.obstacle = pin.place
+                    return None
+            elif (pin.file.id, pin.place) in self._hopeless:
+                return self._give_up(forced_by, self._hopeless[pin.file.id, pin.place])
+            elif other := self._by_place.get(key):
+                if not self._shares(other, pin):
+                    return self._give_up(forced_by, pin.place)
+            elif entry := self._consider(pin, not (forced_by or asked), None if forced_by else owner):
+                trial[key] = entry
+                pending += [_Step(needed, step) for needed in entry[1] if needed.place]
             else:
-                fits = False
-            if not fits:
-                self.obstacle = pin.place
-                return None
-        self._commit(trial, pending)
+                return self._give_up(forced_by, pin.place)
+        self._commit(trial)
         return self._by_place[folded(place)]
+
+    def _shares(self, copy: Copy, pin: Pin) -> bool:
+        return copy.place == pin.place and self.cargo.are_twins(copy.file, pin.file)
+
+    def _give_up(self, step: _Step | None, obstacle: str) -> Copy | None:
+        """Remembers what led here, or each scene would walk the whole game to learn the same."""
+        self.obstacle = obstacle
+        while step:
+            self._hopeless[step.pin.file.id, step.pin.place] = obstacle
+            step = step.forced_by
+        return None
 
     def _consider(self, pin: Pin, strict: bool, owner: Copy | None) -> tuple[Copy, list[Pin]] | None:
         """`strict` is for a dependency, which can go elsewhere if there is any doubt."""
@@ -155,19 +175,16 @@ class Layout:
                 return False
         return True
 
-    def _commit(self, trial: _Trial, pins: list[Pin]) -> None:
-        for pin in pins:
+    def _commit(self, trial: _Trial) -> None:
+        for pin in (pin for _, needed in trial.values() for pin in needed):
             if pin.uid:
                 self.identities.promise(pin.file, pin.uid)
         for copy, _ in trial.values():
             self.accept(copy)
-            if own := self.cargo.uid(copy.file):
-                bearer = (copy.owner or copy).file
-                copy.uid = (
-                    declared_uid(copy.place)
-                    if copy.present
-                    else self.identities.claim(bearer, own, copy.place)
-                )
+            if (own := self.cargo.uid(copy.file)) and copy.present:
+                copy.uid = declared_uid(copy.place)
+            elif own:
+                copy.uid = self.identities.claim((copy.owner or copy).file, own, copy.place)
         for copy, needed in trial.values():
             copy.needs += [self._by_place[folded(pin.place)] for pin in needed if pin.place]
             copy.bound = {pin.file.id for pin in needed if pin.place}
@@ -176,9 +193,9 @@ class Layout:
         while self._served < len(self.copies):
             owner = self.copies[self._served]
             self._served += 1
-            for sidecar in (
-                () if owner.owner or owner.file.id in self.cargo.bare else self.cargo.sidecars(owner.file)
-            ):
+            if owner.owner or owner.file.id in self.cargo.bare:
+                continue
+            for sidecar in self.cargo.sidecars(owner.file):
                 place = sidecar_place(owner.file, sidecar, owner.place)
                 copy = self._settle(sidecar, place, True, owner)
                 if not copy and self.site.look(place) is Spot.FILE:

@@ -103,7 +103,7 @@ class Planner:
                 if self._cargo.is_rigid(copy.file):
                     self._plan.warnings.append(
                         f"{plain(copy.file.name)} cannot be rewritten, so point its "
-                        f"{described(reference)} at {plain(target.name)} by hand."
+                        f"{described(reference, copy.file)} at {plain(target.name)} by hand."
                     )
 
     def _bring_companions(self, copy: Copy) -> None:
@@ -161,7 +161,7 @@ class Planner:
         if not links and (problem := self._cargo.survey.inspection(copy.file).problem):
             self._plan.warnings.append(f"What {plain(copy.file.name)} needs is not known. {problem}")
         self._plan.missing += [
-            described(found) for found, to in links.items() if not to and not found.optional
+            described(found, copy.file) for found, to in links.items() if not to and not found.optional
         ]
         if copy.present or not (links or copy.uid or copy.owner):
             return

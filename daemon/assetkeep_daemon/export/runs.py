@@ -74,6 +74,7 @@ class Runs:
             ]
             self._running[run.id] = run
         threading.Thread(target=self._work, args=(run, ahead, job), name="export").start()
+        self._changed()
         return run
 
     def advance(self, run: Run, done: int) -> None:

@@ -14,6 +14,7 @@ from assetkeep_daemon.export.creating import Folder
 from assetkeep_daemon.export.names import folder_of
 from assetkeep_daemon.export.plan import IDENTICAL, NAME_TAKEN, Copy, Plan
 from assetkeep_daemon.sources.holding import holding
+from assetkeep_daemon.sources.naming import is_within, library_path
 from assetkeep_daemon.sources.opening import copy_to, open_file
 from assetkeep_shared.errors import Unreadable
 from assetkeep_shared.text import plain
@@ -113,6 +114,6 @@ def _write(copy: Copy, folder: Folder | None) -> str:
 def _reason(error: OSError | Unreadable, copy: Copy) -> str:
     if isinstance(error, Unreadable):
         return plain(f"{copy.file.name} could not be read. {error}")
-    if isinstance(error, FileNotFoundError) and os.path.isabs(str(error.filename)):
+    if isinstance(error, FileNotFoundError) and is_within(copy.file.path, library_path(str(error.filename))):
         return plain(f"Its source is no longer at {copy.file.path}.")
     return plain(f"{error.strerror or error}.")

@@ -69,7 +69,12 @@ def get_local_files(context: Context, request: GetLocalFiles) -> LocalFiles:
     with context.store.reading() as queries:
         ids = known_assets(queries, request.asset_ids)
         packed = set(assets.in_packages(queries, ids))
-    files = context.reader.files.by_id(ids)
+    found = context.reader.progress(ids)
+    if away := next((item.file for item in found if not item.reachable), None):
+        raise AssetkeepError(
+            f"'{plain(away.name)}' is missing, or on a drive that is offline; bring it back first."
+        )
+    files = {item.file.id: item.file for item in found}
     folder = context.home.cache / "handed-out"
     for old in folder.glob("*") if packed else ():
         if time.time() - old.stat().st_mtime > SECONDS_UNPACKED_FILES_STAY:
@@ -77,7 +82,7 @@ def get_local_files(context: Context, request: GetLocalFiles) -> LocalFiles:
     return LocalFiles(
         paths=[
             _unpacked(context, files[one], folder) if one in packed else shown_path(files[one].path)
-            for one in ids
+            for one in request.asset_ids
         ]
     )
 

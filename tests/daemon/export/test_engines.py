@@ -153,6 +153,15 @@ def test_a_guid_that_appears_between_exports_is_noticed(studio, before):
     studio.assert_working(game, studio.export(game / "Assets", pack["Materials/paint.mat"]))
 
 
+def test_gltf_in_a_unity_project_that_cannot_read_it_is_warned_of(studio):
+    model = studio.pack({"a.glb": models.glb()})["a.glb"]
+    assert "glTFast" in studio.export(studio.game("unity") / "Assets", model).warnings[0]
+    able = studio.game(
+        "unity", {"Packages/manifest.json": b'{"dependencies": {"com.unity.cloud.gltfast": "6"}}'}
+    )
+    assert studio.export(able / "Assets", model).warnings == []
+
+
 def test_a_unity_class_is_not_defined_twice(studio):
     game = studio.game(
         "unity", {"Assets/Spin.cs": b"// edited", "Assets/Spin.cs.meta": engines.unity_meta(guid("Spin.cs"))}

@@ -111,7 +111,7 @@ def test_a_guid_is_followed_through_sidecars_and_into_another_package(studio):
         }
     )
     expected = {"paint/paint.mat", "maps.unitypackage/Assets/moss.png"}
-    assert needs(studio, pack, "rock.fbx") == (expected, [f"guid:{guid('lost')}"])
+    assert needs(studio, pack, "rock.fbx") == (expected, [f"guid:{guid('lost')} (in rock.fbx.meta)"])
 
 
 def test_another_unreal_projects_game_folder_is_not_this_ones(studio):

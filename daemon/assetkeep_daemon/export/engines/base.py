@@ -12,6 +12,7 @@ from assetkeep_daemon.sources.naming import disk_path, extension_of
 from assetkeep_shared.operations.shapes import Ecosystem
 
 _IMAGES = ("png", "webp", "jpg", "jpeg", "tga", "svg")
+_CLOSED = ("usdc", "3ds", "c4d", "ma", "max", "mb")
 
 
 class Project:
@@ -50,6 +51,8 @@ class Project:
     def warnings(self, copies: Sequence[Copy], survey: Survey) -> Iterator[str]:
         extensions = {copy.place.rpartition(".")[2] for copy in copies if not copy.owner}
         engines = {format_of(f"any.{extension}").ecosystem for extension in extensions}
+        if closed := [kind for kind in _CLOSED if kind in extensions or kind.upper() in extensions]:
+            yield f"References in .{', .'.join(closed)} files are not read, so their textures did not come."
         for engine in sorted(engines - {"generic", self.ecosystem}):
             if self.ecosystem != "generic":
                 yield f"Some files are {engine.title()}'s own, and {self.ecosystem.title()} cannot open them."

@@ -30,5 +30,8 @@ class UnityProject(Project):
 
     def warnings(self, copies: Sequence[Copy], survey: Survey) -> Iterator[str]:
         yield from super().warnings(copies, survey)
+        models = (copy for copy in copies if copy.asked and copy.place.lower().endswith((".glb", ".gltf")))
+        if any(models) and "gltf" not in self._read("Packages/manifest.json").lower():
+            yield "Unity opens glTF and GLB only with its glTFast package; add that, or export the FBX."
         if any(copy.asked and not self.engine_path(copy.place) for copy in copies):
             yield f"Unity sees only what is under {shown_path(self.root + '/Assets')}; export to there."
