@@ -1,6 +1,8 @@
 """The settings, with their defaults. config.example.toml explains each."""
 
-from pydantic import ConfigDict, Field
+from typing import Annotated
+
+from pydantic import BeforeValidator, ConfigDict, Field
 
 from assetkeep_shared.operations.base import Model
 
@@ -11,7 +13,8 @@ class Section(Model):
 
 class McpSettings(Section):
     enabled: bool = False
-    port: int = Field(47823, ge=1, le=65535)
+    # Through its spelling, or else `true` would be read as port 1.
+    port: Annotated[int, BeforeValidator(str)] = Field(47823, ge=1, le=65535)
     allow_writes: bool = False
     import_without_asking: bool = False
 

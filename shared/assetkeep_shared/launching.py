@@ -59,14 +59,14 @@ def predates_installation(written_at_start: Path) -> bool:
         return False
 
 
-def stop_daemon(home: Home) -> bool:
+def stop_daemon(home: Home, *, back_up: bool = True) -> bool:
     """Returns once the daemon's process is gone, and says whether there was one."""
     pid = daemon_status(home).pid
     if pid is None:
         return False
     try:
         with Client(home) as client:
-            client.call(Stop())
+            client.call(Stop(back_up=back_up))
     except DaemonNotRunning:
         pass  # It went before its answer arrived.
     wait_until(lambda: _gone(pid), STOP_SECONDS, f"Assetkeep has not stopped; end process {pid} yourself.")

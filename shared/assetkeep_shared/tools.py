@@ -6,7 +6,7 @@ from typing import Any
 
 from assetkeep_shared.operations.base import Access, Operation
 from assetkeep_shared.operations.catalogue import OPERATIONS
-from assetkeep_shared.operations.finding import Filters
+from assetkeep_shared.operations.finding import Listing
 
 SERVER_NAME = "assetkeep"
 
@@ -15,10 +15,11 @@ Assetkeep is the user's own library of game assets (models, textures, sprites, s
 in folders and packages on this computer. Look here before making or downloading an asset.
 
 To put something in a game:
-1. search, with plain words and filters.
-2. get_contact_sheet to see the hits side by side, and get_asset for measurements and the licence.
+1. search, with plain words and filters. `details: true` adds each hit's measurements and licence.
+2. get_contact_sheet to see the hits side by side.
 3. export the chosen ids to a folder of the game. That brings textures and materials and mends references, \
-so never copy from `path` yourself. Use the `engine_path` that it returns.
+so never copy from `path` yourself. Use the `engine_path` that it returns. For Unity, choose a model's fbx \
+from its `variants`, as Unity needs a plug-in for glTF.
 
 Bundles are the library's folders. Tags, categories and projects are the user's own labels. Tools that \
 organise or import are listed only while the user allows writes; each call can be undone and no file is \
@@ -67,7 +68,7 @@ def declaration(name: str) -> dict[str, Any]:
 def _input_schema(operation: type[Operation[Any]]) -> dict[str, Any]:
     full = operation.model_json_schema()
     required = full.get("required", [])
-    names = sorted(full["properties"], key=lambda name: (name not in required, name in Filters.model_fields))
+    names = sorted(full["properties"], key=lambda name: (name not in required, name in Listing.model_fields))
     return {
         "type": "object",
         "properties": {name: _flat(full["properties"][name]) for name in names},

@@ -1,6 +1,7 @@
 """Starting, stopping and interrupting real processes."""
 
 import signal
+import socket
 import subprocess
 import sys
 
@@ -41,6 +42,21 @@ def test_one_command_sets_everything_up_and_is_safe_to_repeat(cli, home, tmp_pat
     cli("stop")
     assert not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
     assert cli.json("start", "--no-tray")["mcp"] == first["mcp"]
+
+
+def test_a_busy_port_fails_the_start_that_asks_for_it_and_all_else_is_done(cli, tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as other_program:
+        port = other_program.getsockname()[1]
+        assert "in use" in cli.fails("start", small_pack(tmp_path), "--mcp", "--port", port, "--no-tray")
+        now = cli.json("start", "--no-tray")
+    assert (now["assets"], now["mcp"]["state"]) == (6, "error")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it names a Qt platform that Linux lacks")
+def test_open_fails_when_the_window_does(cli, daemon, monkeypatch):
+    monkeypatch.setenv("DISPLAY", "none")
+    monkeypatch.setenv("QT_QPA_PLATFORM", "cocoa")
+    assert "The window could not open" in cli.fails("open")
 
 
 def test_a_second_daemon_fails_and_leaves_the_first_alone(daemon):

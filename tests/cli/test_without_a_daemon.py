@@ -3,8 +3,10 @@ import os
 import subprocess
 import sys
 
+import click
 import pytest
 
+from assetkeep_cli.main import assetkeep
 from assetkeep_shared import __version__
 from assetkeep_shared.ai_clients.known import CLIENTS
 
@@ -52,6 +54,23 @@ def test_settings_are_kept_in_the_file(cli, home):
     cli("config", "set", "mcp.port", "5000")
     assert cli.json("config", "get", "mcp.port") == cli.json("config", "get")["mcp"]["port"] == 5000
     assert "port = 5000" in home.config_file.read_text()
+
+
+def test_a_model_folder_is_saved_as_an_absolute_path(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    saved = cli.json("config", "set", "search.semantic_model_folder", "model")
+    assert saved["value"] == str(tmp_path / "model")
+
+
+def test_every_command_that_reports_takes_json():
+    def without_json(command):
+        if isinstance(command, click.Group):
+            for name in command.list_commands(None):
+                yield from without_json(command.get_command(None, name))
+        elif not any("--json" in parameter.opts for parameter in command.params):
+            yield command.name
+
+    assert set(without_json(assetkeep)) == {"daemon", "stdio", "open", "completion"}
 
 
 def test_the_token_is_printed_alone_and_stays_until_regenerated(cli):

@@ -32,7 +32,7 @@ def restore(file: str | None, as_json: bool) -> None:
     """
     home = client().home
     had_tray = desktop.stop_tray(home)
-    was_running = launching.stop_daemon(home)
+    was_running = launching.stop_daemon(home, back_up=False)
     command = [sys.executable, "-P", "-Xutf8", "-m", "assetkeep_daemon", "restore", *([file] if file else [])]
     restoring = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
     if was_running:

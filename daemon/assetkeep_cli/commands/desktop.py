@@ -5,7 +5,7 @@ from click import shell_completion
 
 from assetkeep_cli.asking import ask, client
 from assetkeep_cli.output import json_option, report
-from assetkeep_shared import autostart, launching
+from assetkeep_shared import autostart, desktop, launching
 from assetkeep_shared.errors import AssetkeepError
 from assetkeep_shared.links import Link
 from assetkeep_shared.operations.running import ShowLibrary
@@ -19,7 +19,13 @@ def open_window(link: str | None) -> None:
     if not launching.has_desktop():
         raise AssetkeepError("There is no desktop to show a window on; try `assetkeep search` and `show`.")
     launching.ensure_daemon(client().home)
-    ask(ShowLibrary, link=target)
+
+    def raised() -> bool:
+        return ask(ShowLibrary, link=target, only_if_open=True).was_open
+
+    # Opened from here, as the daemon may have been started with no desktop.
+    if not raised():
+        desktop.open_window_and_wait(client().home, target, raised)
 
 
 @click.command("autostart")

@@ -60,9 +60,14 @@ def show_project(id: int, offset: int, limit: int, as_json: bool) -> None:
 
 @project.command("credits")
 @project_argument
-def print_credits(id: int) -> None:
+@json_option
+def print_credits(id: int, as_json: bool) -> None:
     """Print a project's credits as Markdown."""
-    for line in ask(GetProject, id=id, limit=1).credits.splitlines():
+    contents = ask(GetProject, id=id, limit=1)
+    if as_json:
+        print_json(contents.model_dump(include={"credits", "licenses", "unlicensed"}))
+        return
+    for line in contents.credits.splitlines():
         say(line)
 
 

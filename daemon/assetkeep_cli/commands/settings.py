@@ -7,6 +7,7 @@ import click
 from assetkeep_cli.asking import ask, client
 from assetkeep_cli.commands.connecting import current_settings, offer_to_update_clients
 from assetkeep_cli.output import json_option, print_json, report, say, table
+from assetkeep_cli.parameters import AbsolutePath
 from assetkeep_shared.config import Settings
 from assetkeep_shared.config_file import change_setting, setting
 from assetkeep_shared.errors import DaemonNotRunning
@@ -45,6 +46,8 @@ def get_setting(key: str | None, as_json: bool) -> None:
 @json_option
 def set_setting(key: str, value: str, as_json: bool) -> None:
     """Change a setting. It takes effect at once."""
+    if key.endswith("_folder") and value:
+        value = AbsolutePath().convert(value, None, None)
     trouble = None
     try:
         trouble = ask(SetSetting, key=key, value=value).mcp.error
@@ -54,7 +57,7 @@ def set_setting(key: str, value: str, as_json: bool) -> None:
     report({"key": key, "value": saved}, as_json, f"{key} = {_spelled(saved)}")
     if trouble and key.startswith("mcp."):
         say(trouble, aside=True)
-    if key == "mcp.port":
+    elif key == "mcp.port":
         offer_to_update_clients()
 
 

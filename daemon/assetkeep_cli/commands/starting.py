@@ -13,6 +13,7 @@ from assetkeep_cli.output import json_option, print_json, report, say
 from assetkeep_cli.parameters import AbsolutePath
 from assetkeep_shared import desktop, launching
 from assetkeep_shared.ai_clients.known import CLIENTS
+from assetkeep_shared.errors import AssetkeepError
 from assetkeep_shared.operations.running import GetStatus, SetSetting, Status
 from assetkeep_shared.paths import Home
 
@@ -31,7 +32,8 @@ _DOWNLOAD_NOTICE = (
 def start(folders: tuple[str, ...], mcp: bool, port: int | None, no_tray: bool, as_json: bool) -> None:
     """Start in the background, and import the folders.
 
-    It is safe to repeat. A running daemon of another version is replaced.
+    It is safe to repeat. A running daemon of another version is replaced. If MCP was asked for and its port
+    is busy, all else is done and the command then fails.
     """
     home = Home.locate()
     launching.ensure_daemon(home)
@@ -49,6 +51,9 @@ def start(folders: tuple[str, ...], mcp: bool, port: int | None, no_tray: bool, 
     else:
         print_status(now)
         _print_next_steps(now, no_icon)
+    if now.mcp.error and (mcp or port):
+        # A script that went on would hand the token to whatever holds the port.
+        raise AssetkeepError(now.mcp.error)
     if port:
         offer_to_update_clients()
 

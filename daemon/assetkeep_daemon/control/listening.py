@@ -15,6 +15,7 @@ from assetkeep_shared.paths import Home
 from assetkeep_shared.saving import once_free, save_text
 
 _LONGEST_SOCKET_PATH = 100
+_SPARE_BYTES = 64 << 10
 _SHORT_FOLDER_PREFIX = "assetkeep-socket-"
 
 
@@ -46,7 +47,12 @@ def listening(home: Home) -> Iterator[tuple[Door, str, bytes]]:
 
 
 def publish(home: Home, address: str, key: bytes) -> None:
+    """A spare file holds room for the address, so that the daemon can start on a full disk."""
+    spare = home.data / "control.spare"
+    spare.unlink(missing_ok=True)
     save_text(home.address_file, json.dumps({"address": address, "key": key.hex()}), private=True)
+    with suppress(OSError):
+        spare.write_bytes(bytes(_SPARE_BYTES))
 
 
 def withdraw(home: Home) -> None:

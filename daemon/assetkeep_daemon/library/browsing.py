@@ -1,6 +1,7 @@
 """Listing bundles, tags and categories."""
 
 from assetkeep_daemon.library.context import Context, handles
+from assetkeep_daemon.library.licensing import licence_fields, licensed
 from assetkeep_daemon.library.showing import known_bundle, show_assets, show_bundles
 from assetkeep_daemon.store import bundles, labels
 from assetkeep_shared.operations.browsing import (
@@ -13,6 +14,7 @@ from assetkeep_shared.operations.browsing import (
     ListTags,
     TagPage,
 )
+from assetkeep_shared.operations.finding import Filters
 from assetkeep_shared.operations.shapes import Category, Named, Tag
 
 
@@ -34,6 +36,7 @@ def get_bundle_contents(context: Context, request: GetBundleContents) -> BundleC
         children = bundles.child_ids(queries, request.id, request.offset, request.limit)
         ids, total = context.search.bundle_assets(request.id, request.offset, request.limit)
         itself, *shown = show_bundles(context, queries, [request.id, *children])
+        beneath = context.search.select(Filters(bundle_id=request.id)) if request.with_licenses else []
         return BundleContents(
             bundle=itself,
             ancestors=[
@@ -42,6 +45,7 @@ def get_bundle_contents(context: Context, request: GetBundleContents) -> BundleC
             bundles=shown,
             assets=show_assets(context, queries, ids),
             total_assets=total,
+            **(licence_fields(licensed(context, beneath)) if beneath else {}),
         )
 
 

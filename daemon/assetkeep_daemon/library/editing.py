@@ -1,5 +1,6 @@
 """What every edit has in common: one transaction for the change, its undo record and its audit row."""
 
+import unicodedata
 from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any, TypeVar
 
@@ -24,7 +25,8 @@ def edits(editor: Editor) -> Editor:
             with history.recording(transaction) as recorded:
                 result = editor(context, transaction, request)
             if not recorded.changeset:
-                return result.model_copy(update={"summary": "Nothing needed changing", "changed": 0})
+                summary = "Nothing was changed" if result.skipped else "Nothing needed changing"
+                return result.model_copy(update={"summary": summary, "changed": 0})
             label = history.label(result.summary, by_assistant)
             entry_id = history.add(transaction, label, by_assistant, recorded.changeset)
             history.audit(transaction, client, result.summary)
@@ -51,9 +53,15 @@ class Groups:
 
 
 def clean_name(name: str, what: str) -> str:
-    if cleaned := " ".join(plain(name).split()):
-        return cleaned
-    raise AssetkeepError(f"A {what} needs a name with something visible in it.")
+    cleaned = " ".join(plain(name).split())
+    if all(unicodedata.category(letter) in ("Cf", "Zs") for letter in cleaned):
+        raise AssetkeepError(f"A {what} needs a name with something visible in it.")
+    return cleaned
+
+
+def tag_name(given: str) -> str:
+    """A leading # is how search spells a tag, and no part of it."""
+    return clean_name(given.lstrip("#"), "tag")
 
 
 def require_selection(request: Selection) -> None:

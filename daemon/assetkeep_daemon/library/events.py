@@ -49,6 +49,8 @@ class Events:
         subscription, next_state = Subscription(role, is_heard), 0.0
         with self._changed:
             self._subscriptions = [*self._subscriptions, subscription]
+            # Streams whose clients have gone find that out, or in a quiet daemon they would pile up.
+            self._changed.notify_all()
         try:
             while is_heard():
                 if subscription.state_is_stale and time.monotonic() >= next_state and not self._closed:

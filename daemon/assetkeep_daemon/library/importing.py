@@ -8,7 +8,8 @@ from assetkeep_daemon.ingest.identity import share_found
 from assetkeep_daemon.library.arranging import open_bundle
 from assetkeep_daemon.library.context import Context, handles
 from assetkeep_daemon.sources.naming import disk_path, is_within, library_path, shown_path
-from assetkeep_daemon.store import folders, history
+from assetkeep_daemon.store import bundles, folders, history, records
+from assetkeep_daemon.store.database import Queries
 from assetkeep_daemon.store.folders import Folder
 from assetkeep_daemon.store.store import Transaction
 from assetkeep_shared.errors import AssetkeepError
@@ -40,12 +41,12 @@ def import_path(context: Context, request: ImportPath) -> ImportStatus:
         target = open_bundle(queries, request.target_bundle_id)
     import_id = context.imports.request(request.path, target, context.actor)
     patience = LONGEST_WAIT - (time.monotonic() - started) if context.actor.is_assistant else 0
-    return context.imports.status(import_id, patience)
+    return _explained(context.imports.status(import_id, patience))
 
 
 @handles
 def get_import_status(context: Context, request: GetImportStatus) -> ImportStatus:
-    return context.imports.status(request.import_id, request.wait_seconds)
+    return _explained(context.imports.status(request.import_id, request.wait_seconds))
 
 
 @handles
@@ -68,7 +69,7 @@ def answer_approval(context: Context, request: AnswerApproval) -> Done:
 @handles
 def list_roots(context: Context, request: ListRoots) -> Roots:
     with context.store.reading() as queries:
-        roots = folders.roots(queries)
+        roots = [root for root in folders.roots(queries) if not _is_removed(queries, root)]
     unwatched = context.ingest.watcher.unwatched
     return Roots(
         items=[
@@ -96,6 +97,17 @@ def relink(context: Context, request: Relink) -> Edited:
         history.audit(transaction, context.actor.client, summary)
     context.ingest.watcher.rescan_now(new_path)
     return Edited(summary=summary, changed=1)
+
+
+def _is_removed(queries: Queries, root: Folder) -> bool:
+    """Its bundle is gone, and none of its files lives on in another."""
+    return not (bundles.by_id(queries, [root.bundle_id or 0]) or records.files_beneath(queries, root.path))
+
+
+def _explained(status: ImportStatus) -> ImportStatus:
+    if status.state == "awaiting_approval":
+        status.message = "The user has not answered yet; tell them that Assetkeep is asking them."
+    return status
 
 
 def _relinkable(transaction: Transaction, old_path: str, new_path: str) -> Folder:

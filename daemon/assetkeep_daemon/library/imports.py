@@ -81,7 +81,7 @@ class Imports:
                 imports.add(transaction, one.row)
             self._open[one.row.id] = one
         if actor.is_assistant:
-            one.tally = admission.count(path, self._ingest.own_folders)
+            one.tally = self._count(one)
         if asks and one.tally:
             self._ask(one.row, one.tally, target)
         else:
@@ -136,6 +136,14 @@ class Imports:
         if len(self._queue) >= MOST_QUEUED:
             raise AssetkeepError(f"{MOST_QUEUED:,} imports are queued already; wait for some to finish.")
         return None
+
+    def _count(self, one: _Open) -> admission.Tally:
+        try:
+            return admission.count(one.row.path, self._ingest.own_folders)
+        except OSError as error:
+            # Else it would wait for ever, in one of the few places that there are for questions.
+            self._end(one, "failed", f"It could not be read ({error.strerror}).")
+            raise
 
     def _ask(self, row: ImportRow, tally: admission.Tally, target: BundleRow | None) -> None:
         self.desk.ask(
@@ -193,19 +201,26 @@ class Imports:
                 self._end(one, "cancelled")
         except AssetkeepError as error:
             if not self._closed:
+                self._forget_unstored(one)
                 self._end(one, "failed", str(error))
         except Exception:
             log.exception("The import of %r failed", one.row.path)
             self._end(one, "failed", "It failed unexpectedly; the daemon's log has the details.")
+
+    def _forget_unstored(self, one: _Open) -> None:
+        """The row may count files, and name a history entry, from a commit that failed."""
+        with self._store.reading() as queries:
+            one.row = imports.by_id(queries, one.row.id) or one.row
 
     def _end(self, one: _Open, state: ImportState, message: str | None = None) -> None:
         ended = replace(
             one.row, status=one.row.status.model_copy(update={"state": state, "message": message})
         )
         sentence, stored = _sentence(ended.status), False
-        with suppress(CannotWrite), self._store.writing() as transaction:
-            imports.save(transaction, ended)
-            history.audit(transaction, ended.client, f"{sentence} ({ended.status.path})")
+        with suppress(CannotWrite):
+            with self._store.writing() as transaction:
+                imports.save(transaction, ended)
+                history.audit(transaction, ended.client, f"{sentence} ({ended.status.path})")
             stored = True
         with self._changed:
             one.row = ended

@@ -7,6 +7,7 @@ from assetkeep_daemon.library.editing import (
     clean_name,
     edits,
     require_selection,
+    tag_name,
     things,
 )
 from assetkeep_daemon.library.showing import known_bundles, known_categories
@@ -119,8 +120,7 @@ def update_assets(context: Context, transaction: Transaction, request: UpdateAss
 
 
 def _tag(transaction: Transaction, given: str) -> str:
-    """A leading # is how search spells a tag, and no part of it."""
-    return labels.tag_spelling(transaction, clean_name(given.lstrip("#"), "tag"))
+    return labels.tag_spelling(transaction, tag_name(given))
 
 
 def _free_name(transaction: Transaction, given: str, own_id: int | None = None) -> str:

@@ -23,11 +23,12 @@ from assetkeep_daemon.library.context import HANDLERS, Context
 from assetkeep_daemon.library.events import Events
 from assetkeep_daemon.library.exports import Exports
 from assetkeep_daemon.library.imports import Imports
+from assetkeep_daemon.library.showing import UnknownId
 from assetkeep_daemon.library.switches import Endpoint, Switches
-from assetkeep_daemon.library.upkeep import Upkeep
+from assetkeep_daemon.library.upkeep import Upkeep, open_store
 from assetkeep_daemon.search.index import Index
 from assetkeep_daemon.store.database import DAMAGE
-from assetkeep_daemon.store.store import Store
+from assetkeep_daemon.store.recovery import DAMAGED
 from assetkeep_shared.config import Settings
 from assetkeep_shared.errors import AssetkeepError
 from assetkeep_shared.events import Event, PreviewsReady
@@ -42,8 +43,8 @@ class Library:
         self.events = events = Events()
         self.activity = ActivityLog(home.data / "activity.json", events.state_changed)
         self.stop_wanted = threading.Event()
-        switches, store = Switches(home), Store(home)
-        index = _open_index(store, home, events)
+        switches = Switches(home)
+        store, index = open_store(home, lambda store: Index(store, home.cache, events.state_changed))
         upkeep = Upkeep(home, store, on_readings_lost=lambda: ingest.backlog.search_again())
         ingest: Ingest = Ingest(
             home,
@@ -71,6 +72,8 @@ class Library:
             self._check_access(request.access)
         try:
             return self._answer(request, actor)
+        except UnknownId as error:
+            raise AssetkeepError(str(error) if actor.is_assistant else error.for_user) from None
         except AssetkeepError:
             raise
         except OSError as error:
@@ -81,9 +84,7 @@ class Library:
         except Exception as error:
             log.exception("%s failed", request.operation_name())
             if isinstance(error, DAMAGE):
-                raise AssetkeepError(
-                    "The library is damaged; run `assetkeep restore` to go back to a backup."
-                ) from error
+                raise AssetkeepError(DAMAGED) from error
             raise AssetkeepError("That failed unexpectedly; the daemon's log has the details.") from error
 
     def subscribe(self, role: str, is_heard: Callable[[], bool]) -> Iterator[Event]:
@@ -133,11 +134,3 @@ class Library:
 
     def _announce_previews(self, ids: list[int]) -> None:
         self.events.publish(PreviewsReady(asset_ids=ids), role="window")
-
-
-def _open_index(store: Store, home: Home, events: Events) -> Index:
-    try:
-        return Index(store, home.cache, events.state_changed)
-    except DAMAGE:
-        store.discard_readings()
-        return Index(store, home.cache, events.state_changed)

@@ -1,5 +1,7 @@
 """Looking closely at assets: their details and their pictures."""
 
+from assetkeep_daemon.formats.base import Trait
+from assetkeep_daemon.formats.files import LibraryFile
 from assetkeep_daemon.formats.registry import format_of
 from assetkeep_daemon.library.context import Context, handles
 from assetkeep_daemon.library.finding import show_variants
@@ -31,7 +33,7 @@ def get_asset(context: Context, request: GetAsset) -> AssetDetails:
         # The preview comes first, as drawing adds to the facts.
         preview = reader.previews([row.id])[row.id]
         [inspection] = reader.inspections([file])
-        closure, users = reader.graph.closure(file), reader.graph.used_by(file)
+        closure, users = reader.graph.closure(file), _users(context, file)
         [group] = context.search.groups([row.id])
         others = [other for other in group if other != row.id]
         colours = readings.colours(queries, row.id)
@@ -98,6 +100,17 @@ def get_previews(context: Context, request: GetPreviews) -> Previews:
     context.ingest.backlog.hurry(waiting)
     with context.store.reading() as queries:
         return Previews(images=readings.previews(queries, request.asset_ids), waiting=waiting)
+
+
+def _users(context: Context, file: LibraryFile) -> list[LibraryFile]:
+    """A support file stands for what it serves: a texture is used by the OBJ, not by its MTL."""
+    used_by = context.reader.graph.used_by
+    users = {
+        user.path: user
+        for direct in used_by(file)
+        for user in (Trait.SUPPORT in format_of(direct.name).traits and used_by(direct)) or [direct]
+    }
+    return [users[path] for path in sorted(users)]
 
 
 def _why_none(context: Context, row: AssetRow) -> str:

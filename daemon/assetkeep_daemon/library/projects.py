@@ -1,7 +1,5 @@
 """Projects: reading them with their licences, and editing them."""
 
-from collections import Counter
-
 from assetkeep_daemon.library.context import Context, handles
 from assetkeep_daemon.library.editing import (
     Groups,
@@ -11,7 +9,7 @@ from assetkeep_daemon.library.editing import (
     require_selection,
     things,
 )
-from assetkeep_daemon.library.licensing import licensed
+from assetkeep_daemon.library.licensing import licence_fields, licensed
 from assetkeep_daemon.library.showing import (
     assets_fields,
     known_assets,
@@ -20,7 +18,6 @@ from assetkeep_daemon.library.showing import (
     show_bundles,
     show_project,
 )
-from assetkeep_daemon.licences.credits import credits_markdown
 from assetkeep_daemon.store import projects
 from assetkeep_daemon.store.projects import ProjectRow
 from assetkeep_daemon.store.store import Transaction
@@ -64,8 +61,7 @@ def get_project(context: Context, request: GetProject) -> ProjectContents:
             ListAssets(project_id=row.id, offset=request.offset, limit=request.limit)
         )
         everything = licensed(context, context.search.select(Filters(project_id=row.id)))
-        licences = {file.id: licence.id for file, licence in everything}
-        counts = Counter(licences.values())
+        licences = {file.id: licence.id for file, licence in licensed(context, page)}
         bundle_ids = projects.members(queries, row.id, "bundle")[request.offset :][: request.limit]
         return ProjectContents(
             project=show_project(context, row),
@@ -75,9 +71,7 @@ def get_project(context: Context, request: GetProject) -> ProjectContents:
                 for asset_id, fields in assets_fields(context, queries, page).items()
             ],
             total_assets=total,
-            licenses={licence: count for licence, count in counts.most_common() if licence},
-            unlicensed=counts[None],
-            credits=credits_markdown(everything),
+            **licence_fields(everything),
         )
 
 

@@ -2,6 +2,7 @@
 
 import os
 import time
+from functools import partial
 from pathlib import Path
 
 from assetkeep_daemon.formats import ffmpeg
@@ -29,6 +30,7 @@ from assetkeep_shared.operations.running import (
     RestartMcp,
     SetSetting,
     ShowLibrary,
+    Shown,
     Status,
     Stop,
     Token,
@@ -86,6 +88,8 @@ def wait(context: Context, request: Wait) -> Status:
 
 @handles
 def stop(context: Context, request: Stop) -> Done:
+    if not request.back_up:
+        context.upkeep.skip_last_backup()
     context.events.publish(Stopping())
     context.stop_wanted.set()
     return Done()
@@ -138,12 +142,13 @@ def check_health(context: Context, request: CheckHealth) -> Health:
 
 @handles
 def open_in_app(context: Context, request: OpenInApp) -> Done:
-    return show_library(context, ShowLibrary(link=request.link))
+    show_library(context, ShowLibrary(link=request.link))
+    return Done()
 
 
 @handles
-def show_library(context: Context, request: ShowLibrary) -> Done:
-    from assetkeep_shared.desktop import open_window
+def show_library(context: Context, request: ShowLibrary) -> Shown:
+    from assetkeep_shared.desktop import open_window_and_wait
 
     link = None
     if request.link is not None:
@@ -151,10 +156,12 @@ def show_library(context: Context, request: ShowLibrary) -> Done:
         with context.store.reading() as queries:
             {"asset": known_asset, "bundle": known_bundle, "project": known_project}[kind](queries, item_id)
         link = str(parsed)
+    ask = partial(context.events.publish, ShowWindow(link=link))
+    was_open = ask("window")
     # The tray is asked before the daemon tries for itself, as a daemon that a service started has no display.
-    if not any(context.events.publish(ShowWindow(link=link), role) for role in ("window", "tray")):
-        open_window(context.home, link)
-    return Done()
+    if not (was_open or request.only_if_open or ask("tray")):
+        open_window_and_wait(context.home, link, is_open=partial(ask, "window"))
+    return Shown(was_open=was_open)
 
 
 def _pending(context: Context) -> int:

@@ -15,11 +15,20 @@ from assetkeep_shared.links import Link
 from assetkeep_shared.operations.shapes import Asset, Bundle, FileType, Project
 
 _LISTED_BY = {
-    "asset": "search",
-    "bundle": "list_bundles",
-    "category": "list_categories",
-    "project": "list_projects",
+    "asset": ("search", "search"),
+    "bundle": ("list_bundles", "bundle list"),
+    "category": ("list_categories", "category list"),
+    "project": ("list_projects", "project list"),
 }
+
+
+class UnknownId(AssetkeepError):
+    """Worded for an assistant, who has tools, and in `for_user` for one who has commands."""
+
+    def __init__(self, kind: str, ids: str) -> None:
+        tool, command = _LISTED_BY[kind]
+        super().__init__(f"There is no {kind} with id {ids}; get ids from {tool}.")
+        self.for_user = f"There is no {kind} with id {ids}; get ids from `assetkeep {command}`."
 
 
 def refuse_unknown(kind: str, ids: Iterable[int]) -> None:
@@ -27,7 +36,7 @@ def refuse_unknown(kind: str, ids: Iterable[int]) -> None:
         named = ", ".join(map(str, unknown[:10])) + (
             f" and {len(unknown) - 10:,} more" if len(unknown) > 10 else ""
         )
-        raise AssetkeepError(f"There is no {kind} with id {named}; get ids from {_LISTED_BY[kind]}.")
+        raise UnknownId(kind, named)
 
 
 def known_assets(queries: Queries, ids: Sequence[int]) -> list[int]:

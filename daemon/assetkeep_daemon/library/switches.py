@@ -4,7 +4,7 @@ import logging
 import os
 import threading
 from collections.abc import Callable
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from assetkeep_shared.config import McpSettings, Settings
 from assetkeep_shared.config_file import change_setting, load_settings
@@ -16,6 +16,13 @@ from assetkeep_shared.token import read_token, regenerate_token
 log = logging.getLogger(__name__)
 
 _SECONDS_BETWEEN_LOOKS = 0.5
+_SECONDS_TO_SAVE = 0.5
+
+
+class _Stamp(NamedTuple):
+    modified: int
+    size: int
+    inode: int
 
 
 class Endpoint(Protocol):
@@ -66,8 +73,11 @@ class Switches:
 
     def reload(self) -> None:
         """Takes up the config file, if it has been edited."""
-        if self._file_stamp() == self._stamp:
+        if (stamp := self._file_stamp()) == self._stamp:
             return
+        if not stamp or not stamp.size:
+            # Some editors delete or empty the file before they write it anew.
+            self._closed.wait(_SECONDS_TO_SAVE)
         with self._lock:
             self._stamp = self._file_stamp()
             try:
@@ -100,10 +110,9 @@ class Switches:
         while not self._closed.wait(_SECONDS_BETWEEN_LOOKS):
             self.reload()
 
-    def _file_stamp(self) -> tuple[int, int, int] | None:
+    def _file_stamp(self) -> _Stamp | None:
         try:
             found = os.stat(self._home.config_file)
         except OSError:
-            # Some editors delete the file before they write it anew.
-            return getattr(self, "_stamp", None)
-        return found.st_mtime_ns, found.st_size, found.st_ino
+            return None
+        return _Stamp(found.st_mtime_ns, found.st_size, found.st_ino)

@@ -15,7 +15,7 @@ from assetkeep_shared.errors import AssetkeepError
 from assetkeep_shared.text import counted, plain
 
 MAX_CREDIT_LENGTH = 400
-SET_BY_USER = "set by the user"
+SET_BY_USER = "set by the user or their assistant"
 
 _MARKDOWN = re.compile(r"[\\`*\[\]<>|~]|(?<!\w)_|_(?!\w)|&(?=\S)|^[#+-]")
 _PLAIN_FOLDERS = ("assets", "licenses", "license", "documentation", "docs", "content", "source", "art")

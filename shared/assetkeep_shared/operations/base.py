@@ -8,6 +8,14 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints, Validation
 
 MAX_IDS = 20_000
 
+_PLAINER = {
+    "extra_forbidden": "there is no such argument",
+    "missing": "this is required",
+    "int_parsing": "give an integer",
+    "string_too_short": "this may not be empty",
+    "string_unicode": "this is not UTF-8; for a file or folder, give the folder above it",
+}
+
 Id = Annotated[int, Field(ge=1, le=2**53)]
 Ids = Annotated[list[Id], Field(max_length=MAX_IDS)]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
@@ -68,8 +76,7 @@ class Done(Model):
 def explain(error: ValidationError) -> str:
     """The first few mistakes in a request, as one sentence."""
     mistakes = [
-        f"{'.'.join(map(str, found['loc'])) or 'arguments'}: "
-        + ("there is no such argument" if found["type"] == "extra_forbidden" else found["msg"])
+        f"{'.'.join(map(str, found['loc'])) or 'arguments'}: " + _PLAINER.get(found["type"], found["msg"])
         for found in error.errors()[:4]
     ]
     return "; ".join(mistakes).replace("Value error, ", "").rstrip(".") + "."

@@ -49,7 +49,10 @@ class AssetDetails(Asset):
 
 
 class GetAsset(Operation[AssetDetails]):
-    """All about one asset: measurements, licence, other formats, what it needs and what uses it."""
+    """All about one asset: measurements, licence, other formats, what it needs and what uses it.
+
+    `totals` gives the length of any list that was cut. To compare many assets, search with `details`.
+    """
 
     access = Access.READ
 
@@ -113,14 +116,21 @@ class BundleContents(Model):
     bundles: list[Bundle]
     assets: list[Asset]
     total_assets: int
+    licenses: dict[str, int] = unless_empty({})
+    unlicensed: int = unless_empty(0)
+    credits: str = unless_empty("")
 
 
 class GetBundleContents(Operation[BundleContents]):
-    """The sub-bundles and assets directly in a bundle. For all beneath it, use list_assets with bundle_id."""
+    """The sub-bundles and assets directly in a bundle. For all beneath it, use list_assets with bundle_id.
+
+    offset and limit page both lists, whose lengths are `child_bundle_count` and `total_assets`.
+    """
 
     access = Access.READ
 
     id: Id = Field(description="A bundle id.")
+    with_licenses: bool = Field(False, description="Add licence counts and credits for all beneath it.")
     offset: Offset = 0
     limit: Limit = 20
 

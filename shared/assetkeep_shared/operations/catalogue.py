@@ -13,4 +13,6 @@ OPERATIONS: dict[str, type[Operation[Any]]] = {
     and issubclass(declared, Operation)
     and declared.__module__ == module.__name__
     and declared is not organising.Edit
+    # Pydantic leaves each `Operation[Result]` in the module that names it.
+    and declared.__name__.isidentifier()
 }

@@ -31,7 +31,9 @@ Sort = Literal["name", "-name", "size", "-size", "modified", "-modified", "added
 
 class Filters(Model):
     file_type: Literal[FileType, "image"] | None = Field(None, description="image means texture or sprite.")
-    asset_class: Name | None = Field(None, description="A finer kind: tileset, spritesheet, ui, sfx, music…")
+    asset_class: Name | None = Field(
+        None, description="A finer kind, as search's facets name it: prop, tileset, ui, sfx, music…"
+    )
     ecosystem: Ecosystem | None = Field(None, description="The engine whose project the file belongs to.")
     extension: Name | None = Field(None, description="Such as glb. Also reveals support files, such as mtl.")
     tags: list[Name] = Field([], max_length=100, description="Has all of these tags.")
@@ -49,6 +51,12 @@ class Filters(Model):
     min_seconds: float | None = Field(None, ge=0, description="Sounds and videos at least this long.")
     max_seconds: float | None = Field(None, ge=0, description="Sounds and videos at most this long.")
     color: Colour | None = Field(None, description="One of the main colours of the preview.")
+
+
+class Listing(Filters):
+    details: bool = Field(
+        False, description="Add each asset's licence and its metres, triangles, pixels or seconds."
+    )
 
 
 class Hit(Asset):
@@ -76,17 +84,19 @@ class SearchResult(Model):
     pending: int = unless_empty(0)
 
 
-class Search(Filters, Operation[SearchResult]):
+class Search(Listing, Operation[SearchResult]):
     """Find game assets by name, folder, tag, notes or meaning. Start here.
 
     Gives the best hits first, one for each asset however many formats it ships in (the others are in
     `variants`). `match` says why each was found; check `meaning` hits before acting on them in bulk.
-    Typos and plurals are fine.
+    Typos and plurals are fine. To browse a whole pack, give one of the `bundles` as bundle_id.
     """
 
     access = Access.READ
 
-    query: str = Field("", max_length=1000, description="Words or a sentence; also #tag and *.png.")
+    query: str = Field(
+        "", max_length=1000, description='Words or a sentence; also #tag, #"two words" and *.png.'
+    )
     similar_to: Id | None = Field(None, description="An asset id, in place of a query: find more like it.")
     mode: Literal["auto", "text", "semantic"] = Field(
         "auto", description="text leaves out hits by meaning; semantic ranks by meaning alone."
@@ -108,7 +118,7 @@ class AssetPage(Model):
     pending: int = unless_empty(0)
 
 
-class ListAssets(Filters, Operation[AssetPage]):
+class ListAssets(Listing, Operation[AssetPage]):
     """List every file that passes the filters, one item for each file. Use search to find things by words."""
 
     access = Access.READ

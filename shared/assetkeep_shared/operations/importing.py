@@ -41,7 +41,8 @@ class ImportStatus(Model):
 class ImportPath(Operation[ImportStatus]):
     """Add a folder, package or file on the user's computer to the library. It is read in place, never moved.
 
-    The user is asked first and has 60 seconds to allow it. Follow up with get_import_status.
+    The user is asked first and has 60 seconds to allow it. The call waits, and usually returns the finished
+    import; use get_import_status only while `state` is awaiting_approval, queued or running.
     """
 
     access = Access.WRITE

@@ -47,6 +47,8 @@ class Wait(Operation[Status]):
 class Stop(Operation[Done]):
     """End the daemon, and with it the tray and the window."""
 
+    back_up: bool = True
+
 
 class GetSettings(Operation[Settings]):
     """The settings in force."""
@@ -111,7 +113,12 @@ class CheckHealth(Operation[Health]):
     """Check the library's integrity, and that search agrees with it."""
 
 
-class ShowLibrary(Operation[Done]):
+class Shown(Model):
+    was_open: bool
+
+
+class ShowLibrary(Operation[Shown]):
     """Raise the library window, opening it if need be."""
 
     link: str | None = None
+    only_if_open: bool = False

@@ -1,6 +1,6 @@
 """The things in a library, as results show them."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from assetkeep_shared.operations.base import Model, unless_empty
 
@@ -25,6 +25,8 @@ class Asset(Model):
     tags: list[str]
     link: str
     availability: Availability | None = unless_empty()
+    details: dict[str, Any] = unless_empty({})
+    """The licence and the chief measurements, when they were asked for."""
 
 
 class Variant(Model):
@@ -46,6 +48,8 @@ class Bundle(Named):
     in_package: bool = unless_empty(False)
     """True of a package and of the folders in it, whose structure cannot be edited."""
     categories: list[str] = unless_empty([])
+    inside: str = unless_empty("")
+    """The bundles above it, in a search, where many may be called Textures."""
 
 
 class Tag(Model):

@@ -32,7 +32,11 @@ def test_text_from_files_stays_inert(pack):
 def test_an_override_settles_the_terms_and_keeps_the_authors(pack):
     (rock, stated), (loose, unknown) = pack.write(PACKS).items("Rocks/a.png", "loose.png")
     chosen = overridden(stated, "CC-BY-3.0")
-    assert (chosen.id, chosen.source, chosen.authors) == ("CC-BY-3.0", "set by the user", ["Al Example"])
+    assert (chosen.id, chosen.source, chosen.authors) == (
+        "CC-BY-3.0",
+        "set by the user or their assistant",
+        ["Al Example"],
+    )
     assert attribution_owed([(rock, chosen)])[0].startswith("Rocks by Al Example: CC-BY-3.0")
     assert attribution_owed([(loose, overridden(unknown, "MIT"))]) == ["Forest Kit: MIT"]
     assert overridden(stated, "none").id is None
