@@ -8,7 +8,12 @@ from typing import TYPE_CHECKING, Any, BinaryIO, Literal, NamedTuple, Protocol, 
 
 from assetkeep_daemon.sources.naming import extension_of
 from assetkeep_daemon.sources.opening import open_file
+from assetkeep_shared.errors import Unreadable
 from assetkeep_shared.operations.shapes import Ecosystem, FileType
+from assetkeep_shared.text import byte_size
+
+MAX_READ_BYTES = 512_000_000
+"""Of a file that is read whole, and of what it expands to."""
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -71,6 +76,9 @@ class Source:
 
     def read(self) -> bytes:
         with self.open() as file:
+            if file.seek(0, 2) > MAX_READ_BYTES:
+                raise Unreadable(f"It is larger than {byte_size(MAX_READ_BYTES)}, too large to read.")
+            file.seek(0)
             return file.read()
 
     def follow(self, reference: Reference) -> "Source | None":

@@ -3,13 +3,9 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
-from assetkeep_daemon.formats.base import Reference, Source
+from assetkeep_daemon.formats.base import Reference
 from assetkeep_daemon.formats.engines.identity import ITSELF
 from assetkeep_daemon.sources.naming import library_name
-from assetkeep_shared.errors import Unreadable
-from assetkeep_shared.text import byte_size
-
-MAX_FILE_BYTES = 512_000_000
 
 Changes = Mapping[Reference, Reference]
 
@@ -19,14 +15,6 @@ class Mention(NamedTuple):
     reference: Reference
     spell: Callable[[Reference], str]
     """What would stand in the span for another reference."""
-
-
-def read_whole(source: Source) -> bytes:
-    with source.open() as file:
-        if file.seek(0, 2) > MAX_FILE_BYTES:
-            raise Unreadable(f"It is larger than {byte_size(MAX_FILE_BYTES)}.")
-        file.seek(0)
-        return file.read()
 
 
 def text_of(data: bytes) -> str:

@@ -10,7 +10,6 @@ from assetkeep_daemon.formats.engines.mentions import (
     Mention,
     beside,
     distinct,
-    read_whole,
     references_in,
     rewritten,
     text_of,
@@ -53,7 +52,7 @@ def _mentions(text: str) -> Iterator[Mention]:
 
 
 def inspect(source: Source) -> Inspection:
-    return Inspection(references=distinct(references(read_whole(source))))
+    return Inspection(references=distinct(references(source.read())))
 
 
 def references(data: bytes) -> list[Reference]:

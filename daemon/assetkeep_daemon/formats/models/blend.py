@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from assetkeep_daemon.formats.base import Inspection, Reference, Source
 from assetkeep_daemon.formats.models.blend_file import BlendFile, packed_like
 from assetkeep_daemon.formats.models.blend_scene import file_of, is_plain, outline_of, path_field, scene_of
-from assetkeep_daemon.formats.models.facts import Facts, inspection_of, read_model, scene_facts
+from assetkeep_daemon.formats.models.facts import Facts, inspection_of, scene_facts
 from assetkeep_daemon.formats.models.mentions import (
     Edit,
     Mention,
@@ -28,13 +28,13 @@ _IMAGES_LIBRARIES_SOUNDS_FONTS = (b"IM", b"LI", b"SO", b"VF")
 
 
 def inspect(source: Source) -> Inspection:
-    file = BlendFile(read_model(source))
+    file = BlendFile(source.read())
     return inspection_of(references_in(_mentions(file)), lambda: _facts(file))
 
 
 def preview(source: Source) -> "Image | None":
     """The embedded picture is small and mostly of the editor, so a plain model is drawn instead."""
-    file = BlendFile(read_model(source))
+    file = BlendFile(source.read())
     embedded = _embedded_preview(file)
     if not embedded:
         return draw_scene(scene_of(file, source))
@@ -45,7 +45,7 @@ def preview(source: Source) -> "Image | None":
 
 
 def load(source: Source) -> Scene:
-    return scene_of(BlendFile(read_model(source)), source)
+    return scene_of(BlendFile(source.read()), source)
 
 
 def references(data: bytes) -> list[Reference]:

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import zstandard
 
-from assetkeep_daemon.formats.models.facts import MAX_MODEL_BYTES
+from assetkeep_daemon.formats.base import MAX_READ_BYTES
 from assetkeep_daemon.render.scene import Array
 from assetkeep_shared.errors import Unreadable
 
@@ -42,7 +42,7 @@ def unpacked(data: bytes) -> bytes:
     ):
         while piece := stream.read(1 << 20):
             pieces.append(piece)
-            if (size := size + len(piece)) > MAX_MODEL_BYTES:
+            if (size := size + len(piece)) > MAX_READ_BYTES:
                 raise Unreadable("It is too large to unpack.")
     return b"".join(pieces)
 

@@ -6,7 +6,7 @@ from xml.parsers import expat
 
 from assetkeep_daemon.formats.base import Inspection, Reference, Source
 from assetkeep_daemon.formats.models.dae_scene import Document
-from assetkeep_daemon.formats.models.facts import Facts, inspection_of, read_model, scene_facts
+from assetkeep_daemon.formats.models.facts import Facts, inspection_of, scene_facts
 from assetkeep_daemon.formats.models.mentions import (
     Mention,
     edited,
@@ -26,7 +26,7 @@ _IMAGE_PATHS = (["image", "init_from"], ["init_from", "ref"])
 
 
 def inspect(source: Source) -> Inspection:
-    data = read_model(source)
+    data = source.read()
     return inspection_of(references(data), lambda: _facts(Document(data, source)))
 
 
@@ -35,7 +35,7 @@ def preview(source: Source) -> "Image | None":
 
 
 def load(source: Source) -> Scene:
-    return Document(read_model(source), source).scene(detailed=True)
+    return Document(source.read(), source).scene(detailed=True)
 
 
 def references(data: bytes) -> list[Reference]:

@@ -7,24 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from assetkeep_daemon.formats.base import Inspection, Reference, Source
+from assetkeep_daemon.formats.base import Inspection, Reference
 from assetkeep_daemon.render.scene import Array, Scene
 from assetkeep_shared.errors import Unreadable
-from assetkeep_shared.text import byte_size, plain
+from assetkeep_shared.text import plain
 
-MAX_MODEL_BYTES = 512_000_000
 MAX_ANIMATION_NAMES = 200
 
 Facts = dict[str, Any]
-
-
-def read_model(source: Source) -> bytes:
-    with source.open() as file:
-        size = file.seek(0, 2)
-        if size > MAX_MODEL_BYTES:
-            raise Unreadable(f"It is larger than {byte_size(MAX_MODEL_BYTES)}, which is too large to read.")
-        file.seek(0)
-        return file.read()
 
 
 def model_facts(

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from assetkeep_daemon.formats.base import Inspection, Reference, Source
-from assetkeep_daemon.formats.models.facts import Facts, inspection_of, read_model, scene_facts
+from assetkeep_daemon.formats.models.facts import Facts, inspection_of, scene_facts
 from assetkeep_daemon.formats.models.fbx_document import PATH_RECORDS, Document, file_of
 from assetkeep_daemon.formats.models.fbx_scene import outline_of, scene_of
 from assetkeep_daemon.formats.models.fbx_tree import with_strings
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 def inspect(source: Source) -> Inspection:
-    document = Document(read_model(source))
+    document = Document(source.read())
     return inspection_of(references_in(_mentions(document)), lambda: _facts(document))
 
 
@@ -27,7 +27,7 @@ def preview(source: Source) -> "Image | None":
 
 
 def load(source: Source) -> Scene:
-    return scene_of(Document(read_model(source)), source)
+    return scene_of(Document(source.read()), source)
 
 
 def references(data: bytes) -> list[Reference]:

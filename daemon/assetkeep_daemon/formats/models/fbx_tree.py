@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from assetkeep_daemon.formats.models.facts import MAX_MODEL_BYTES
+from assetkeep_daemon.formats.base import MAX_READ_BYTES
 from assetkeep_daemon.formats.models.geometry import numbers
 from assetkeep_daemon.formats.models.mentions import Edit, edited
 from assetkeep_daemon.render.scene import Array
@@ -125,7 +125,7 @@ class _BinaryRecord(Record):
     def _array_at(self, at: int) -> Array:
         kind = np.dtype(_ARRAYS[self._data[at]])
         count, deflated, length = _ARRAY.unpack_from(self._data, at + 1)
-        if count * kind.itemsize > MAX_MODEL_BYTES:
+        if count * kind.itemsize > MAX_READ_BYTES:
             raise Unreadable("Its geometry is too large to unpack.")
         data = self._data[at + 13 : at + 13 + length]
         return np.frombuffer(

@@ -8,8 +8,7 @@ from urllib.parse import unquote_to_bytes
 
 import numpy as np
 
-from assetkeep_daemon.formats.base import Source
-from assetkeep_daemon.formats.models.facts import MAX_MODEL_BYTES, read_model
+from assetkeep_daemon.formats.base import MAX_READ_BYTES, Source
 from assetkeep_daemon.formats.models.geometry import (
     IDENTITY,
     placed,
@@ -70,7 +69,7 @@ def normalised(values: Array, accessor: Json) -> Array:
 class Document:
     def __init__(self, source: Source) -> None:
         self.source = source
-        self.data = data = read_model(source)
+        self.data = data = source.read()
         start, end = json_span(data)
         self.json: Json = parsed(data[start:end])
         self._binary_chunk = memoryview(data)[end + 8 :]
@@ -101,7 +100,7 @@ class Document:
                 base64.b64decode(content + "==") if heading.endswith("base64") else unquote_to_bytes(content)
             )
         target = self.source.follow(uri_reference(uri))
-        return None if target is None else read_model(target)
+        return None if target is None else target.read()
 
     def view(self, index: int) -> memoryview:
         if index not in self._views:
@@ -149,7 +148,7 @@ class Document:
 
         count, stride = packed["count"], packed["byteStride"]
         self._unpacked_bytes += count * stride
-        if self._unpacked_bytes > MAX_MODEL_BYTES:
+        if self._unpacked_bytes > MAX_READ_BYTES:
             raise Unreadable("Its geometry is too large to unpack.")
         rows = meshopt.decode_gltf_buffer(bytes(data), count, stride, packed["mode"], packed.get("filter"))
         return memoryview(rows.tobytes())

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from assetkeep_daemon.formats.base import Inspection, Reference, Source
-from assetkeep_daemon.formats.models.facts import read_model
 from assetkeep_daemon.formats.models.mentions import (
     Mention,
     edited,
@@ -34,7 +33,7 @@ _PLACEMENT = re.compile(rb"-([so])(%s)(%s)" % (_NUMBER, _NUMBER))
 
 
 def inspect(source: Source) -> Inspection:
-    data = read_model(source)
+    data = source.read()
     return Inspection(
         {"materials": len(_NEW_MATERIAL.findall(data))}, references=list(dict.fromkeys(references(data)))
     )
@@ -71,7 +70,7 @@ def _mentions(data: bytes) -> Iterator[Mention]:
 
 
 def materials_in(source: Source, wanted: set[bytes]) -> dict[bytes, Material]:
-    data = read_model(source)
+    data = source.read()
     heading, *parts = _NEW_MATERIAL.split(data)
     # Blender writes light; other programs write the colour as it was picked.
     srgb = b"Blender" not in heading

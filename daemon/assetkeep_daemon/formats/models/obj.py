@@ -9,15 +9,9 @@ import numpy as np
 
 from assetkeep_daemon.formats.base import Inspection, Reference, Source
 from assetkeep_daemon.formats.models import mtl
-from assetkeep_daemon.formats.models.facts import Facts, inspection_of, read_model, scene_facts
+from assetkeep_daemon.formats.models.facts import Facts, inspection_of, scene_facts
 from assetkeep_daemon.formats.models.geometry import flipped, numbers
-from assetkeep_daemon.formats.models.mentions import (
-    Mention,
-    edited,
-    edits_for,
-    path_reference,
-    references_in,
-)
+from assetkeep_daemon.formats.models.mentions import Mention, edited, edits_for, path_reference, references_in
 from assetkeep_daemon.formats.models.polygons import Polygons
 from assetkeep_daemon.formats.models.textures import vertex_paint
 from assetkeep_daemon.formats.models.unity_remap import remapped
@@ -37,7 +31,7 @@ _RUN = re.compile(rb"\n(v[tn]?|f|usemtl) [^\n]*+(?:\n\1 [^\n]*+)*+")
 
 
 def inspect(source: Source) -> Inspection:
-    data = read_model(source)
+    data = source.read()
 
     def measure() -> Facts:
         statements = _Statements(data)
@@ -56,7 +50,7 @@ def preview(source: Source) -> "Image | None":
 
 
 def load(source: Source) -> Scene:
-    data = read_model(source)
+    data = source.read()
     statements = _Statements(data)
     polygons = statements.polygons(detailed=True)
     if len(polygons.sizes) == 0:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from assetkeep_daemon.formats.base import Inspection, Reference, Source
-from assetkeep_daemon.formats.models.facts import Facts, inspection_of, model_facts, read_model
+from assetkeep_daemon.formats.models.facts import Facts, inspection_of, model_facts
 from assetkeep_daemon.formats.models.geometry import Z_UP, flipped, numbers
 from assetkeep_daemon.formats.models.mentions import (
     Mention,
@@ -55,7 +55,7 @@ class _Property(NamedTuple):
 
 
 def inspect(source: Source) -> Inspection:
-    data = read_model(source)
+    data = source.read()
 
     def measure() -> Facts:
         polygons = _polygons(data)
@@ -69,7 +69,7 @@ def preview(source: Source) -> "Image | None":
 
 
 def load(source: Source) -> Scene:
-    data = read_model(source)
+    data = source.read()
     polygons = _polygons(data)
     if len(polygons.sizes) == 0:
         return Scene(

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from assetkeep_daemon.formats.base import Inspection, Source
-from assetkeep_daemon.formats.models.facts import inspection_of, read_model, scene_facts
+from assetkeep_daemon.formats.models.facts import inspection_of, scene_facts
 from assetkeep_daemon.formats.models.geometry import Z_UP, numbers
 from assetkeep_daemon.render.rasteriser import draw_scene
 from assetkeep_daemon.render.scene import Array, Mesh, Scene
@@ -29,7 +29,7 @@ def preview(source: Source) -> "Image | None":
 
 
 def load(source: Source) -> Scene:
-    points = _corners(read_model(source)).reshape(-1, 3)
+    points = _corners(source.read()).reshape(-1, 3)
     scene = Scene()
     scene.add([Mesh(points, np.arange(len(points)).reshape(-1, 3))], Z_UP)
     return scene

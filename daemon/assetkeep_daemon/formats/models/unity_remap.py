@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import replace
 
 from assetkeep_daemon.formats.base import Source
-from assetkeep_daemon.formats.models.facts import read_model
 from assetkeep_daemon.render.scene import Material, Scene
 from assetkeep_shared.errors import Unreadable
 
@@ -16,7 +15,7 @@ def remapped(scene: Scene, source: Source) -> Scene:
     meta = Source(f"{source.path}.meta", source.links)
     if meta.path in source.links:
         with suppress(OSError, Unreadable):
-            guids = dict(_REMAP.findall(read_model(meta).decode(errors="replace")))
+            guids = dict(_REMAP.findall(meta.read().decode(errors="replace")))
             used = guids.keys() & {mesh.material.name for mesh in scene.meshes}
             materials = {name: _material(meta, guids[name]) for name in used}
             return Scene(
@@ -38,5 +37,5 @@ def _material(meta: Source, guid: str) -> Material | None:
     if not file or file.extension != "mat":
         return None
     with blaming(file):
-        held = (each for each in parse(read_model(file)) if each.kind == Kind.Material)
+        held = (each for each in parse(file.read()) if each.kind == Kind.Material)
         return next((material_of(file, each.fields) for each in held), None)

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Mapping
 
 from assetkeep_daemon.formats.base import Inspection, Reference, Source
-from assetkeep_daemon.formats.models.facts import read_model
 from assetkeep_daemon.formats.models.mentions import (
     Edit,
     Mention,
@@ -29,7 +28,7 @@ def inspect(source: Source) -> Inspection:
     with source.open() as file:
         if not _is_text(file.read(64)):
             return Inspection()
-    return Inspection(references=list(dict.fromkeys(references(read_model(source)))))
+    return Inspection(references=list(dict.fromkeys(references(source.read()))))
 
 
 def references(data: bytes) -> list[Reference]:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from assetkeep_daemon.formats.base import Inspection, Source
-from assetkeep_daemon.formats.models.facts import inspection_of, read_model, scene_facts
+from assetkeep_daemon.formats.models.facts import inspection_of, scene_facts
 from assetkeep_daemon.formats.models.geometry import IDENTITY, Z_UP, placed, scaling, translation
 from assetkeep_daemon.formats.models.voxels import voxel_mesh
 from assetkeep_daemon.render.rasteriser import draw_scene
@@ -41,7 +41,7 @@ def preview(source: Source) -> "Image | None":
 
 
 def load(source: Source) -> Scene:
-    chunks = _chunks(read_model(source))
+    chunks = _chunks(source.read())
     palette = linear(_palette(chunks) / 255)
 
     @cache

@@ -3,8 +3,7 @@ import struct
 import numpy as np
 import pytest
 
-from assetkeep_daemon.formats import reading
-from assetkeep_daemon.formats.models import facts as limits
+from assetkeep_daemon.formats import base, reading
 from assetkeep_daemon.render import scene
 from tests.daemon.formats.models.library import facts, saved
 from tests.harness import models
@@ -142,5 +141,5 @@ def test_limits_refuse_by_name(tmp_path, monkeypatch):
     path = saved(tmp_path, {"a.obj": models.obj()})
     monkeypatch.setattr(scene, "MAX_TRIANGLES", 11)
     assert "more than 11 triangles" in reading.inspect(path).problem
-    monkeypatch.setattr(limits, "MAX_MODEL_BYTES", 100)
+    monkeypatch.setattr(base, "MAX_READ_BYTES", 100)
     assert "larger than 100 bytes" in reading.inspect(path).problem

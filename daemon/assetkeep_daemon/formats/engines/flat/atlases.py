@@ -12,7 +12,6 @@ from assetkeep_daemon.formats.engines.mentions import (
     Mention,
     beside,
     distinct,
-    read_whole,
     references_in,
     rewritten,
     text_of,
@@ -71,7 +70,7 @@ def _contents(data: bytes) -> tuple[list[str], list[str]]:
 
 
 def inspect(source: Source) -> Inspection:
-    data = read_whole(source)
+    data = source.read()
     sprites, animations = _contents(data)
     names = list(dict.fromkeys(_IMAGE_SUFFIX.sub("", name) for name in sprites if name))
     facts: dict[str, Any] = {"sprite_count": len(sprites), "sprites": names[:MAX_LISTED_SPRITES]}
@@ -89,7 +88,7 @@ def inspect(source: Source) -> Inspection:
 def preview(source: Source) -> "Image | None":
     from assetkeep_daemon.formats.engines.pictures import first_picture
 
-    return first_picture(source, references(read_whole(source)))
+    return first_picture(source, references(source.read()))
 
 
 def references(data: bytes) -> list[Reference]:

@@ -14,7 +14,6 @@ from assetkeep_daemon.formats.engines.mentions import (
     beside,
     bytes_of,
     distinct,
-    read_whole,
     references_in,
     rewritten,
     text_of,
@@ -87,7 +86,7 @@ def _mentions(text: str) -> Iterator[Mention]:
 
 
 def inspect(source: Source) -> Inspection:
-    data = read_whole(source)
+    data = source.read()
     font = _parse(data)
     facts = {"family": font.family, "line_height": font.line_height, "glyphs": len(font.glyphs)}
     return Inspection(facts, font.family, distinct(references(data)), file_type="font")
@@ -96,7 +95,7 @@ def inspect(source: Source) -> Inspection:
 def preview(source: Source) -> "Image | None":
     from assetkeep_daemon.formats.engines.pictures import Collage, Pictures
 
-    data = read_whole(source)
+    data = source.read()
     font, pages, pictures, collage = _parse(data), references(data), Pictures(), Collage()
     by_id = {glyph.id: glyph for glyph in font.glyphs if glyph.width and glyph.page < len(pages)}
     lines = [[by_id[ord(letter)] for letter in line if ord(letter) in by_id] for line in _SPECIMEN]

@@ -11,7 +11,6 @@ from assetkeep_daemon.formats.engines.mentions import (
     Mention,
     beside,
     distinct,
-    read_whole,
     references_in,
     rewritten,
     text_of,
@@ -47,7 +46,7 @@ def levels_of(project: dict[str, Any]) -> list[dict[str, Any]]:
 
 
 def inspect(source: Source) -> Inspection:
-    data = read_whole(source)
+    data = source.read()
     names = [level["identifier"] for level in levels_of(json.loads(data))]
     return Inspection({"levels": len(names)}, references=distinct(references(data)), file_type="scene")
 
@@ -55,7 +54,7 @@ def inspect(source: Source) -> Inspection:
 def preview(source: Source) -> "Image | None":
     from assetkeep_daemon.formats.engines.flat.ldtk_drawing import draw
 
-    return draw(source, json.loads(read_whole(source)))
+    return draw(source, json.loads(source.read()))
 
 
 def references(data: bytes) -> list[Reference]:

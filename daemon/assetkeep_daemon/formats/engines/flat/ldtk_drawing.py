@@ -8,7 +8,7 @@ from PIL import Image
 
 from assetkeep_daemon.formats.base import Source
 from assetkeep_daemon.formats.engines.flat.ldtk import levels_of
-from assetkeep_daemon.formats.engines.mentions import beside, read_whole
+from assetkeep_daemon.formats.engines.mentions import beside
 from assetkeep_daemon.formats.engines.pictures import Collage, Pictures, flipped, tinted
 
 _TRIED_LEVELS = 8
@@ -47,7 +47,7 @@ def _add_cells(collage: Collage, layer: Item, definitions: list[Item]) -> None:
 
 def _level(source: Source, level: Item, definitions: list[Item], start: str) -> Image.Image | None:
     if external := source.follow(beside(level.get("externalRelPath") or "")):
-        source, level, start = external, json.loads(read_whole(external)), "../"
+        source, level, start = external, json.loads(external.read()), "../"
     collage, pictures = Collage(), Pictures()
     for layer in reversed(level["layerInstances"] or []):
         if not layer.get("visible", True):

@@ -12,7 +12,6 @@ from assetkeep_daemon.formats.engines.mentions import (
     Changes,
     Mention,
     distinct,
-    read_whole,
     references_in,
     rewritten,
     text_of,
@@ -87,7 +86,7 @@ def _is_typescript(source: Source, data: bytes) -> bool:
 
 
 def inspect(source: Source) -> Inspection:
-    data = read_whole(source)
+    data = source.read()
     if _is_typescript(source, data):
         return Inspection(file_type="script")
     item = parse(data)
@@ -106,7 +105,7 @@ def inspect(source: Source) -> Inspection:
 def preview(source: Source) -> "Image | None":
     from assetkeep_daemon.formats.engines.flat.tiled_drawing import draw
 
-    data = read_whole(source)
+    data = source.read()
     return None if _is_typescript(source, data) else draw(source, parse(data))
 
 

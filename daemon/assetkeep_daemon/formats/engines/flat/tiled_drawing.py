@@ -16,7 +16,7 @@ from PIL import Image, ImageColor
 
 from assetkeep_daemon.formats.base import Source
 from assetkeep_daemon.formats.engines.flat import tiled
-from assetkeep_daemon.formats.engines.mentions import beside, read_whole
+from assetkeep_daemon.formats.engines.mentions import beside
 from assetkeep_daemon.formats.engines.pictures import Collage, Pictures, flipped, tinted
 
 MAX_LAYER_TILES = 1_000_000
@@ -37,7 +37,7 @@ def _is_shown(item: Item) -> bool:
 
 def _opened(source: Source, path: str) -> tuple[Source, Item] | None:
     target = source.follow(beside(path))
-    return (target, tiled.parse(read_whole(target))) if target else None
+    return (target, tiled.parse(target.read())) if target else None
 
 
 def _keyed(picture: Image.Image, colour: str) -> Image.Image:

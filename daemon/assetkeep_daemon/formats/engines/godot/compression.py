@@ -3,8 +3,8 @@
 import struct
 import zlib
 
+from assetkeep_daemon.formats.base import MAX_READ_BYTES
 from assetkeep_daemon.formats.engines.cursor import Cursor
-from assetkeep_daemon.formats.engines.mentions import MAX_FILE_BYTES
 from assetkeep_shared.errors import Unreadable
 from assetkeep_shared.text import byte_size
 
@@ -21,8 +21,8 @@ def decompressed(data: bytes) -> bytes:
     mode, block, total = cursor.fields("3I")
     if mode not in (_DEFLATE, _ZSTD, _GZIP):
         raise Unreadable("It is compressed in a way that Godot 3 and 4 do not write.")
-    if max(total, block) > MAX_FILE_BYTES:
-        raise Unreadable(f"It expands to more than {byte_size(MAX_FILE_BYTES)}.")
+    if max(total, block) > MAX_READ_BYTES:
+        raise Unreadable(f"It expands to more than {byte_size(MAX_READ_BYTES)}.")
     zstd = zstandard.ZstdDecompressor()
     pieces = []
     for size in cursor.fields(f"{total // block + 1}I"):

@@ -6,7 +6,6 @@ from typing import Any
 from assetkeep_daemon.formats.base import Reference, Source
 from assetkeep_daemon.formats.engines.godot.document import Document, Inner, Resource
 from assetkeep_daemon.formats.engines.godot.resources import parse
-from assetkeep_daemon.formats.engines.mentions import read_whole
 from assetkeep_daemon.formats.registry import format_of
 from assetkeep_shared.errors import Unreadable
 
@@ -39,7 +38,7 @@ class Loaded:
             return None
         if source.path not in self.documents:
             try:
-                self.documents[source.path] = parse(read_whole(source))
+                self.documents[source.path] = parse(source.read())
             except (OSError, Unreadable):
                 self.documents[source.path] = None
         document = self.documents[source.path]

@@ -7,14 +7,7 @@ from typing import TYPE_CHECKING
 from assetkeep_daemon.formats.base import Inspection, Reference, Source
 from assetkeep_daemon.formats.engines.godot import binary, text
 from assetkeep_daemon.formats.engines.godot.document import Document
-from assetkeep_daemon.formats.engines.mentions import (
-    Changes,
-    distinct,
-    read_whole,
-    references_in,
-    rewritten,
-    text_of,
-)
+from assetkeep_daemon.formats.engines.mentions import Changes, distinct, references_in, rewritten, text_of
 from assetkeep_shared.operations.shapes import FileType
 
 if TYPE_CHECKING:
@@ -61,7 +54,7 @@ def _measured(source: Source, document: Document) -> Inspection:
 
 
 def inspect(source: Source) -> Inspection:
-    data = read_whole(source)
+    data = source.read()
     document = parse(data)
     kind = document.main.type
     found = _measured(source, document) if kind == "ArrayMesh" else Inspection()
@@ -87,7 +80,7 @@ def preview(source: Source) -> "Image | None":
     from assetkeep_daemon.formats.engines.godot.loading import Loaded
     from assetkeep_daemon.formats.engines.pictures import first_picture
 
-    data = read_whole(source)
+    data = source.read()
     document = parse(data)
     return draw(Loaded(document.main, document, source)) or first_picture(source, distinct(references(data)))
 

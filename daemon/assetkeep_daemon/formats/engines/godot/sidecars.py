@@ -12,7 +12,6 @@ from assetkeep_daemon.formats.engines.mentions import (
     Mention,
     bytes_of,
     distinct,
-    read_whole,
     references_in,
     respelled,
     text_of,
@@ -31,7 +30,7 @@ def _mentions(text: str) -> Iterator[Mention]:
 
 
 def inspect(source: Source) -> Inspection:
-    text = text_of(read_whole(source))
+    text = text_of(source.read())
     own = _OWN_UID.search(text)
     return Inspection(references=distinct(references_in(_mentions(text))), uid=own[2] if own else "")
 

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from assetkeep_daemon.formats.base import Inspection, Reference, Source
-from assetkeep_daemon.formats.engines.mentions import Changes, distinct, read_whole, text_of
+from assetkeep_daemon.formats.engines.mentions import Changes, distinct, text_of
 from assetkeep_daemon.formats.engines.unity import guids, serialised
 from assetkeep_daemon.formats.engines.unity.objects import Kind, UnityObject, yaml_objects
 from assetkeep_shared.errors import Unreadable
@@ -39,7 +39,7 @@ def _measured(mesh: UnityObject) -> Inspection:
 
 
 def inspect(source: Source) -> Inspection:
-    data = read_whole(source)
+    data = source.read()
     objects = parse(data)
     kind = objects[0].kind if source.extension == "asset" and len(objects) == 1 else 0
     found = _measured(objects[0]) if kind == Kind.Mesh else Inspection()
@@ -58,7 +58,7 @@ def preview(source: Source) -> "Image | None":
     from assetkeep_daemon.formats.engines.pictures import first_picture
     from assetkeep_daemon.formats.engines.unity.drawing import draw
 
-    data = read_whole(source)
+    data = source.read()
     return draw(source, parse(data)) or first_picture(source, distinct(references(data)))
 
 

@@ -12,7 +12,6 @@ from PIL import Image
 
 from assetkeep_daemon.formats.base import Source
 from assetkeep_daemon.formats.engines import solids
-from assetkeep_daemon.formats.engines.mentions import read_whole
 from assetkeep_daemon.formats.engines.models import meshes_in
 from assetkeep_daemon.formats.engines.unity.assets import parse
 from assetkeep_daemon.formats.engines.unity.meshes import (
@@ -119,7 +118,7 @@ class _Library:
 
     def _objects(self, source: Source) -> list[UnityObject]:
         try:
-            return parse(read_whole(source))
+            return parse(source.read())
         except (OSError, Unreadable):
             return []
 

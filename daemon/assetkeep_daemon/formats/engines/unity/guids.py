@@ -9,7 +9,6 @@ from assetkeep_daemon.formats.engines.mentions import (
     Changes,
     Mention,
     distinct,
-    read_whole,
     references_in,
     rewritten,
     text_of,
@@ -49,7 +48,7 @@ def _speller(guid: str) -> Callable[[Reference], str]:
 
 
 def inspect(source: Source) -> Inspection:
-    text = text_of(read_whole(source))
+    text = text_of(source.read())
     mentions = list(_mentions(text))
     own = (text[slice(*mention.span)].lower() for mention in mentions if mention.reference == ITSELF)
     return Inspection(references=distinct(references_in(mentions)), uid=next(own, ""))

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import BinaryIO, NamedTuple
 
+from assetkeep_daemon.formats.base import MAX_READ_BYTES
 from assetkeep_daemon.formats.engines.cursor import Cursor
-from assetkeep_daemon.formats.engines.mentions import MAX_FILE_BYTES
 from assetkeep_shared.errors import Unreadable
 
 _MAGIC = b"\xc1\x83\x2a\x9e"
@@ -44,7 +44,7 @@ class Header(Cursor):
         if self.take(4) != _MAGIC:
             raise Unreadable("It is not an Unreal package.")
         size = self._versions()
-        self.data += file.read(max(0, min(size, MAX_FILE_BYTES) - len(self.data)))
+        self.data += file.read(max(0, min(size, MAX_READ_BYTES) - len(self.data)))
         self._tables()
         self._origin()
         hashes = 4 * (self.version >= _NAME_HASHES)
