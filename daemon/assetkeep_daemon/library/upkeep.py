@@ -1,6 +1,7 @@
 """Looking after the library's own files: daily backups, and what to do about damage."""
 
 import threading
+import time
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -12,20 +13,21 @@ from assetkeep_shared.paths import Home
 
 SECONDS_BETWEEN_BACKUPS = 15 * 60
 SECONDS_BEFORE_FIRST_BACKUP = 60
+SECONDS_BETWEEN_LOOKS = 5
 
 Mirror = TypeVar("Mirror")
 
 
-def open_store(home: Home, read_whole: Callable[[Store], Mirror]) -> tuple[Store, Mirror]:
-    """Large files are not checked as they are opened, so their damage may first show in `read_whole`."""
+def open_store(home: Home, make_mirror: Callable[[Store], Mirror]) -> tuple[Store, Mirror]:
+    """Large files are not checked as they are opened, so their damage may first show in `make_mirror`."""
     store = Store(home)
     try:
-        return store, read_whole(store)
+        return store, make_mirror(store)
     except DAMAGE:
         if not store.mend():
             store.close()
             store = Store(home)
-        return store, read_whole(store)
+        return store, make_mirror(store)
 
 
 class Upkeep:
@@ -33,7 +35,8 @@ class Upkeep:
         self._home, self._store = home, store
         self._backed_up = backups.last_daily_revision(home, store.uuid)
         self._backup_problem: str | None = None
-        self._suspect = home.library_file.stat().st_size > QUICK_CHECK_BYTES
+        self._unchecked = home.library_file.stat().st_size > QUICK_CHECK_BYTES
+        self._backups_wanted = True
         self._closed = False
         self._wake = threading.Event()
         store.on_damage, store.on_readings_lost = self._wake.set, on_readings_lost
@@ -59,7 +62,7 @@ class Upkeep:
 
     def skip_last_backup(self) -> None:
         """Before a restore, it would take the place of the copy that is wanted."""
-        self._backed_up = self._store.library_revision()
+        self._backups_wanted = False
 
     def close(self) -> None:
         self._closed = True
@@ -68,22 +71,23 @@ class Upkeep:
         self._back_up()
 
     def _work(self) -> None:
-        seconds = SECONDS_BEFORE_FIRST_BACKUP
+        backup_due = time.monotonic() + SECONDS_BEFORE_FIRST_BACKUP
         while True:
-            damage_met = self._wake.wait(seconds)
-            self._wake.clear()
+            damage_met = self._wake.wait(SECONDS_BETWEEN_LOOKS)
             if self._closed:
                 return
             if damage_met:
+                self._wake.clear()
                 self._store.mend()
-                continue
-            if self._suspect:
-                self._suspect = not self._store.check_library()
-            self._back_up()
-            seconds = SECONDS_BETWEEN_BACKUPS
+            self._store.library.retry_writing()
+            self._store.readings.retry_writing()
+            if time.monotonic() >= backup_due:
+                self._unchecked = self._unchecked and not self._store.check_library()
+                self._back_up()
+                backup_due = time.monotonic() + SECONDS_BETWEEN_BACKUPS
 
     def _back_up(self) -> None:
-        if self._store.library.refusal:
+        if self._store.library.refusal or not self._backups_wanted:
             return
         try:
             if (revision := self._store.library_revision()) != self._backed_up:

@@ -96,6 +96,8 @@ class Database:
                 yield reader
             finally:
                 idle.append(reader)
+                if idle is not self._idle_readers:
+                    _close_all(idle)
 
     @contextmanager
     def writing(self) -> Iterator[Queries]:
@@ -113,6 +115,12 @@ class Database:
                 if writer.connection.in_transaction:
                     writer.rows("ROLLBACK")
             self.write_problem = None
+
+    def retry_writing(self) -> None:
+        """Clears `write_problem` if the smallest write now succeeds."""
+        if self.write_problem:
+            with suppress(CannotWrite, *DAMAGE), self.writing() as queries:
+                queries.rows(f"PRAGMA user_version = {queries.value('PRAGMA user_version')}")
 
     def is_sound(self) -> bool:
         return not self._is_lost() and is_sound(self.path, thoroughly=True)
@@ -132,7 +140,12 @@ class Database:
         writer.rows("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON")
 
     def _address(self) -> str:
-        return uri(self.path) if self._writer else _untouching_uri(self.path)
+        if self._writer:
+            return uri(self.path)
+        with suppress(FileNotFoundError):
+            if os.path.getsize(f"{self.path}-wal"):
+                return _untouching_uri(self.path)
+        return f"{uri(self.path)}?immutable=1"
 
     def _open_writer(self) -> Queries:
         # Connections in one process share the journal's index, which stays read-only while any has it so.
@@ -158,9 +171,10 @@ class Database:
         return reader
 
     def _retire_readers(self) -> None:
-        """One that is in use goes back to the old list, and is closed when that is dropped."""
+        """One that is in use goes back to the old list, and is closed then."""
         for database in (self, *self._attached_to):
-            database._idle_readers = []
+            idle, database._idle_readers = database._idle_readers, []
+            _close_all(idle)
 
     def _is_lost(self) -> bool:
         """SQLite would go on writing to a file that has been deleted."""
@@ -186,6 +200,13 @@ class Database:
         except DISK_TROUBLE as error:
             self.write_problem = f"{self.path} cannot be written, as {_trouble(error)}."
             raise CannotWrite(f"Nothing was changed: {self.write_problem}") from error
+
+
+def _close_all(readers: list[Queries]) -> None:
+    """Other threads may be taking from the list."""
+    with suppress(IndexError):
+        while True:
+            readers.pop().connection.close()
 
 
 def _trouble(error: Exception) -> str:

@@ -103,6 +103,7 @@ class Store:
             except DAMAGE:
                 self.on_damage()
                 raise
+            self.readings.retry_writing()
             if transaction.changes:
                 self._announce(transaction.changes)
 
@@ -130,6 +131,3 @@ class Store:
             everything = set(queries.column("SELECT id FROM assets"))
         self._announce(Changes(read=everything))
         self.on_readings_lost()
-
-    def discard_readings(self) -> None:
-        self.mend()
