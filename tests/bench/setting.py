@@ -4,14 +4,12 @@ import json
 import os
 import shutil
 import tempfile
-import time
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-import psutil
-
 from tests.bench import generator
+from tests.bench.filling import fill
 from tests.harness.daemon import Daemon, new_home
 
 
@@ -66,18 +64,7 @@ class Bench:
         home = new_home(self.folder / name)
         with Daemon(home) as daemon:
             if not (record := home.config / "processed.json").exists():
-                daemon.add(tree, wait=False)
-                cpu, wall = _cpu_seconds(daemon), time.monotonic()
-                daemon.wait()
-                record.write_text(
-                    json.dumps({"cpu": _cpu_seconds(daemon) - cpu, "wall": time.monotonic() - wall})
-                )
+                record.write_text(json.dumps(fill(daemon, tree)))
             daemon.set("search.semantic", semantic)
             daemon.wait()
             yield daemon
-
-
-def _cpu_seconds(daemon):
-    """Of the daemon and its workers, those that have ended too."""
-    process = psutil.Process(daemon.process.pid)
-    return sum(sum(member.cpu_times()[:4]) for member in (process, *process.children()))
