@@ -15,7 +15,7 @@ from assetkeep_daemon.control import listening
 from assetkeep_daemon.control.server import ControlServer
 from assetkeep_daemon.library.library import Library
 from assetkeep_daemon.library.switches import Endpoint
-from assetkeep_daemon.store import backups
+from assetkeep_daemon.store import recovery
 from assetkeep_shared import __version__
 from assetkeep_shared.errors import AssetkeepError
 from assetkeep_shared.paths import Home
@@ -31,7 +31,7 @@ def main(arguments: list[str]) -> int:
         home.create()
         with _alone(home):
             if arguments[:1] == ["restore"]:
-                print(backups.restore(home, Path(arguments[1]) if arguments[1:] else None))
+                print(recovery.restore(home, Path(arguments[1]) if arguments[1:] else None))
             else:
                 _start_logging(home)
                 _serve(home)
