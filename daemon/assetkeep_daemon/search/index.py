@@ -3,8 +3,6 @@
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from pyroaring import BitMap
-
 from assetkeep_daemon.search import appearance, lexicon
 from assetkeep_daemon.search.background import Slot
 from assetkeep_daemon.search.checking import differences
@@ -147,22 +145,11 @@ class Index:
 
     def project_count(self, project_id: int) -> int:
         with self._lock:
-            return len(self._listed_in(project_id))
-
-    def licence_counts(self, project_id: int) -> dict[str, int]:
-        """Assets with no licence count under ''."""
-        with self._lock:
-            ids = self._listed_in(project_id)
-            counts = self._mirror.by_licence.counts(ids)
-        unlicensed = len(ids) - sum(counts.values())
-        return dict(sorted(counts.items())) | ({"": unlicensed} if unlicensed else {})
+            return self._mirror.in_project(project_id).intersection_cardinality(self._mirror.listed)
 
     def disagreements(self) -> list[str]:
         with self._store.still, self._store.reading() as queries:
             return differences(self._mirror, rebuilt(queries))
-
-    def _listed_in(self, project_id: int) -> BitMap:
-        return self._mirror.in_project(project_id) & self._mirror.listed
 
     def _page(self, ids: Array, sort: Sort, offset: int, limit: int) -> tuple[list[int], int]:
         order = sort.removeprefix("-")

@@ -5,10 +5,10 @@ from itertools import islice
 
 from pyroaring import BitMap
 
-from assetkeep_daemon.search.lexicon import Lexicon
+from assetkeep_daemon.search.lexicon import Idea, Lexicon
 from assetkeep_daemon.search.matching import Find, Matcher
 from assetkeep_daemon.search.mirror import Mirror
-from assetkeep_daemon.search.postings import Array, as_array, as_bitmap, page_of, union
+from assetkeep_daemon.search.postings import as_array, as_bitmap, page_of, union
 from assetkeep_daemon.search.query import kind_named_by
 
 # Cosines. Words that have nothing to do with each other stay below about 0.25.
@@ -25,23 +25,24 @@ class Neighbours:
         self._starts = {word[:2] for word in self._typed}
         self._matcher = Matcher(mirror, within)
 
-    def of(self, vector: Array, least: float) -> Near:
+    def of(self, idea: Idea, least: float) -> Near:
         found = (
             (word, finds)
-            for word in self._lexicon.nearest(vector, least)
+            for word in self._lexicon.nearest(idea, least)
             if (finds := [find for find in self._matcher.finds([word]) if find.ids.intersect(self._within)])
-            and not self.misleads(word)
+            and not self.misleads(word, idea)
         )
         return dict(islice(found, _NEIGHBOURS))
 
     def holders(self, near: Near) -> list[BitMap]:
         return [union([find.ids for find in finds]) & self._within for finds in near.values()]
 
-    def misleads(self, word: str) -> bool:
+    def misleads(self, word: str, idea: Idea) -> bool:
         """A word such as "sound" is near every sound, and "rocket" only looks like "rock"."""
-        if word[:2] in self._starts and any(self._only_looks_like(word, typed) for typed in self._typed):
+        if kind_named_by(word):
             return True
-        return bool(kind_named_by(word))
+        suspect = word[:2] in self._starts and word not in idea.relatives
+        return suspect and any(self._only_looks_like(word, typed) for typed in self._typed)
 
     def _only_looks_like(self, word: str, typed: str) -> bool:
         network = self._lexicon.network

@@ -1,6 +1,8 @@
 """Putting hits in order. Only the part that a page shows is ever sorted."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
+from itertools import count
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -16,6 +18,7 @@ _BEST_FIRST: tuple[Match, ...] = ("exact", "folder", "prefix", "corrected", "mea
 _SPREAD = 40
 """How many of a band's best are rearranged so that look-alikes do not crowd."""
 _REPEAT_COST, _OTHER_THING_COST, _COPY_COST = 3, 3, 30
+_SAME_GUESS_COST, _LIKE_GUESS_COST, _MOST_REPEATS = 10, 3, 3
 
 
 class Hit(NamedTuple):
@@ -89,6 +92,15 @@ def spread(mirror: Mirror, ids: Array, costs: list[float], things: Collection[in
         seen.add(digest)
     order: list[int] = ids[np.argsort(costs, kind="stable")].tolist()
     return order
+
+
+def varied(mirror: Mirror, ids: Array, costs: Array) -> Array:
+    """The costs of guesses, best first. One like an earlier guess goes down, in case that one is wrong."""
+    phrases = mirror.names.phrase_of(ids)
+    for keys, each in ((phrases, _SAME_GUESS_COST), (mirror.names.thing[phrases], _LIKE_GUESS_COST)):
+        counters: dict[int, count[int]] = defaultdict(count)
+        costs = costs + each * np.minimum([next(counters[key]) for key in keys.tolist()], _MOST_REPEATS)
+    return costs
 
 
 def bands_of(mirror: Mirror, hits: BitMap, terms: list[Term]) -> list[Equals]:

@@ -1,6 +1,6 @@
 """Answering one search."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import reduce
 from operator import and_, itemgetter
 from typing import Any, NamedTuple
@@ -13,12 +13,23 @@ from assetkeep_daemon.search.filters import Scope
 from assetkeep_daemon.search.lexicon import Lexicon
 from assetkeep_daemon.search.likeness import alike, copies_of
 from assetkeep_daemon.search.matching import Matcher, Term
-from assetkeep_daemon.search.meaning import COST_AS_COSINE, Meaning, names_no_thing
+from assetkeep_daemon.search.meaning import COST_AS_COSINE, Meaning
 from assetkeep_daemon.search.mirror import Mirror
 from assetkeep_daemon.search.neighbours import RELATED
 from assetkeep_daemon.search.postings import NOTHING, Array, as_array, as_bitmap, page_of, union
 from assetkeep_daemon.search.query import Query
-from assetkeep_daemon.search.ranking import Band, ByName, Equals, Hit, Ordered, bands_of, page_from, spread
+from assetkeep_daemon.search.question import names_no_thing
+from assetkeep_daemon.search.ranking import (
+    Band,
+    ByName,
+    Equals,
+    Hit,
+    Ordered,
+    bands_of,
+    page_from,
+    spread,
+    varied,
+)
 from assetkeep_daemon.search.texts import TextField
 from assetkeep_shared.errors import AssetkeepError
 from assetkeep_shared.operations.finding import Facets, Search
@@ -71,11 +82,12 @@ class Searching:
         if len(sure) >= PLENTY:
             return
         within = self._of_kind(self._scope.narrow(self._scope.visible)) - (sure and self._literal)
-        scores = Meaning(mirror, lexicon, terms, within).scores(strictly=bool(sure)) if lexicon else {}
+        meaning = lexicon and Meaning(mirror, lexicon, terms, within)
+        scores = meaning.scores(strictly=bool(sure)) if meaning else {}
         if appearance:
             for one, margin in appearance.showing(" ".join(term.word.text for term in terms), within).items():
                 scores[one] = max(scores.get(one, 0), RELATED) + margin * _MARGIN_AS_COSINE
-        related = self._related(scores, without=sure)
+        related = self._related(scores, meaning.things if meaning else (), without=sure)
         literal = bands_of(mirror, self._literal & BitMap(related), terms)
         matches = {one: band.match for band in literal for one in band.ids}
         hits = [(one, matches.get(one, "meaning")) for one in related]
@@ -109,7 +121,7 @@ class Searching:
             self._facets(),
             self._named(mirror.bundle_names),
             self._named(mirror.project_names),
-            None if self._literal else self._hint(),
+            None if self._literal and self._shown else self._hint(),
         )
 
     def _in_doubt(self, lexicon: Lexicon | None) -> bool:
@@ -117,12 +129,14 @@ class Searching:
 
         So is a model of a rock, for "rock sounds".
         """
-        guessed = [term.word.text for term in self._needed if term.guess and not term.word.unfinished]
-        if lexicon and (names_no_thing(self._terms) or any(map(lexicon.network.knows, guessed))):
+        first, *others = self._needed
+        # A guess that the other words bear out is no longer one.
+        guessed = first.guess and not first.word.unfinished and not others
+        if lexicon and (names_no_thing(self._terms) or (guessed and lexicon.is_english(first.word.text))):
             return True
         return bool(self._kinds) and not any(self._shown.intersect(term.anywhere) for term in self._kinds)
 
-    def _related(self, scores: dict[int, float], without: BitMap) -> list[int]:
+    def _related(self, scores: dict[int, float], things: Collection[int], without: BitMap) -> list[int]:
         """Best first, down to where they fall well short of the best."""
         least = max(scores.values(), default=0) * _SHARE_OF_BEST
         ids, good = self._one_of_each(
@@ -130,7 +144,7 @@ class Searching:
         )
         costs = (self._mirror.costs(ids) - good / COST_AS_COSINE) / 2
         best = page_of(costs, 0, MOST_RELATED)
-        return spread(self._mirror, ids[best], costs[best].tolist())
+        return spread(self._mirror, ids[best], varied(self._mirror, ids[best], costs[best]).tolist(), things)
 
     def _one_of_each(self, scores: dict[int, float], without: BitMap) -> tuple[Array, Array]:
         ids = as_array(self._apart_from(self._mirror.variants.one_of_each(BitMap(scores)), without))
@@ -177,6 +191,8 @@ class Searching:
         return found
 
     def _hint(self) -> str | None:
+        if self._literal:
+            return "Nothing is like it; drop any words or filters." if self._request.similar_to else None
         found = "literal hit" if self._shown else "hit"
         if matching := self._matching & self._scope.visible:
             for name in self._scope.names:
@@ -192,7 +208,7 @@ class Searching:
         return None
 
     def _hits(self, ids: BitMap) -> str:
-        return counted(len(self._mirror.variants.one_of_each(ids)), "hit")
+        return counted(len(self._mirror.variants.one_of_each(ids)), "literal hit" if self._needed else "hit")
 
 
 def _commonest(counts: dict[Any, int]) -> list[tuple[Any, int]]:

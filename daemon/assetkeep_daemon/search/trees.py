@@ -11,8 +11,9 @@ from assetkeep_daemon.store.index_rows import Bundle, Folder
 Node = TypeVar("Node", Folder, Bundle)
 
 _FORMAT_WORDS = {
-    extension
+    extension + plural
     for extension, known in BY_EXTENSION.items()
+    for plural in ("", "s")
     if known.file_type in ("model", "texture", "sprite", "audio", "font", "video")
 } | {"collada", "blender", "wavefront"}
 _BESIDE_A_FORMAT = {

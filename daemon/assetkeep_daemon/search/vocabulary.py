@@ -1,5 +1,6 @@
 """Every word that the library has used, filed so that near spellings are quick to find."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 
@@ -8,6 +9,7 @@ from assetkeep_daemon.search.words import singulars
 LONGEST_WORD = 32
 """A longer one is found only when it is typed exactly."""
 SHORTEST_PART, _LONGEST_FRONT = 4, 9
+_SAME_SOUNDS = str.maketrans("eiouykqz", "aaaaaccs")
 
 
 class Vocabulary:
@@ -43,19 +45,27 @@ class Vocabulary:
 
     def near(self, typed: str) -> dict[str, int]:
         """Words within a slip or two of this one, with the number of slips."""
+        found: dict[str, int] = {}
+        for word in [word for word in (*singulars(typed), typed) if len(word) >= 4]:
+            for choice, slips in self._within(word, 1 if len(word) < 6 else 2):
+                if slips < 2 or len(word) >= 8 or _sound(choice) == _sound(word):
+                    found[choice] = min(slips, found.get(choice, slips))
+        return found
+
+    def _within(self, word: str, slips: int) -> list[tuple[str, int]]:
         from rapidfuzz import process
         from rapidfuzz.distance import OSA
 
-        found: dict[str, int] = {}
-        for word in [word for word in (*singulars(typed), typed) if len(word) >= 4]:
-            slips = 1 if len(word) < 8 else 2
-            # One slip cannot spoil both ends of a word, and two seldom do.
-            choices: list[str] = []
-            for size in range(len(word) - slips, len(word) + slips + 1):
-                choices += self._by_start.get((word[0], size), ())
-                choices += self._by_end.get((word[-2:], size), ())
-            for choice, distance, _ in process.extract(
-                word, choices, scorer=OSA.distance, score_cutoff=slips, limit=None
-            ):
-                found[choice] = min(int(distance), found.get(choice, slips))
-        return found
+        # One slip cannot spoil both ends of a word, and two seldom do.
+        choices: list[str] = []
+        for size in range(len(word) - slips, len(word) + slips + 1):
+            choices += self._by_start.get((word[0], size), ())
+            choices += self._by_end.get((word[-2:], size), ())
+        near = process.extract(word, choices, scorer=OSA.distance, score_cutoff=slips, limit=None)
+        return [(choice, int(distance)) for choice, distance, _ in near]
+
+
+def _sound(word: str) -> str:
+    """The same for most words that are spelt by ear: "dolfin", "bycicle", "tomatto"."""
+    plain = word.replace("ph", "f").translate(_SAME_SOUNDS)
+    return re.sub(r"(.)\1+", r"\1", plain)

@@ -71,6 +71,18 @@ def singulars(word: str) -> list[str]:
     return found
 
 
+def infinitives(word: str) -> tuple[str, ...]:
+    """What `word` may be a tense of. "Staring" is not of "star", which would double its r."""
+    if not (word.endswith(("ing", "ed")) and (verb := _VERB_ENDING.fullmatch(word))):
+        return ()
+    root = verb[1]
+    if len(root) > 3 and root[-1] == root[-2]:
+        return root, root[:-1]
+    if len(root) < 5 and root[0] not in "aeiou" and _SHORT_SYLLABLE.search(root):
+        return (root + "e",)
+    return root, root + "e"
+
+
 def same_words(word: str) -> set[str]:
     """The word in either number and either spelling. Most of these guesses are in no vocabulary."""
     if len(word) < 2 or word.isdigit():
@@ -85,11 +97,8 @@ def same_words(word: str) -> set[str]:
 
 def other_forms(word: str) -> set[str]:
     """Its tenses and irregular relatives: open and opening, wood and wooden."""
-    bases = [word, *singulars(word)]
-    if verb := _VERB_ENDING.fullmatch(word):
-        bases = [word, *_infinitives(verb[1])]
     found: set[str] = set()
-    for base in bases:
+    for base in (word, *singulars(word), *infinitives(word)):
         if len(base) > 2:
             found.update((base, base + "s", *_tenses(base)))
         for kin in _KIN.get(base, ()):
@@ -114,15 +123,6 @@ def _plurals(word: str) -> tuple[str, ...]:
     if word.endswith(("lf", "af", "ief", "rf", "ife")):
         return word + "s", word.removesuffix("e")[:-1] + "ves"
     return (word + "s",)
-
-
-def _infinitives(root: str) -> tuple[str, ...]:
-    """From what is left without -ing or -ed. "Staring" is not of "star", which would double its r."""
-    if len(root) > 3 and root[-1] == root[-2]:
-        return root, root[:-1]
-    if len(root) < 5 and root[0] not in "aeiou" and _SHORT_SYLLABLE.search(root):
-        return (root + "e",)
-    return root, root + "e"
 
 
 def _tenses(base: str) -> list[str]:

@@ -103,7 +103,6 @@ def test_bundles_and_projects_hold_all_that_is_beneath_them(shelf):
     assert shelf.index.bundle_assets(middle, 0, 20) == ([2], 1)
     assert shelf.index.held_by([middle]) == [2, 3]
     assert shelf.index.select(Filters(project_id=1)) == [2, 4, 5]
-    assert shelf.index.licence_counts(1) == {"MIT": 1, "": 2}
     assert shelf.search("brawls").project_ids == [1]
     shelf.update_bundle("a/b/c", parent_id=shelf.folders["z"])
     assert shelf.index.project_count(1) == 2
