@@ -136,8 +136,9 @@ class Day:
 
     def quitting(self):
         self._pick(QUIT)
-        running = "import psutil; print([each.name() for each in psutil.process_iter()].count('python.exe'))"
-        eventually(lambda: self._python(running) == "1")
+        locks = [self.assetkeep.home / f"data/{name}.lock" for name in ("daemon", "tray", "window")]
+        take = "import filelock, sys; [filelock.FileLock(path).acquire(60) for path in sys.argv[1:]]"
+        self._python(take, *locks)
         assert "Traceback" not in "".join(map(Path.read_text, self.assetkeep.home.glob("logs/*.log")))
 
     def _id(self, name):
