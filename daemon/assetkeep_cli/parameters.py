@@ -3,10 +3,11 @@
 import os
 from functools import wraps
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import click
 
+from assetkeep_cli.asking import every_item
 from assetkeep_shared.links import Link, LinkKind
 
 
@@ -27,6 +28,28 @@ class ItemId(click.ParamType[int]):
         return link.id
 
 
+class NameOrId(click.ParamType[int]):
+    """A category or a project, which people know by name. A number is always an id."""
+
+    def __init__(self, kind: Literal["category", "project"]) -> None:
+        self.name = kind
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
+        from assetkeep_shared.operations.browsing import ListCategories, ListProjects
+
+        is_project = self.name == "project"
+        if str(value).isdecimal() or (is_project and "://" in value):
+            return ItemId("project").convert(value, param, ctx) if is_project else int(value)
+        everything = every_item(ListProjects if is_project else ListCategories)
+        found: list[int] = [item.id for item in everything if item.name.casefold() == value.casefold()]
+        if len(found) != 1:
+            how_many = "more than one" if found else "no"
+            self.fail(
+                f"{how_many} {self.name} has that name; `assetkeep {self.name} list` gives ids", param, ctx
+            )
+        return found[0]
+
+
 class AbsolutePath(click.Path):
     """The daemon has another current folder than this command."""
 
@@ -36,7 +59,8 @@ class AbsolutePath(click.Path):
         return str(Path(os.fsdecode(super().convert(os.path.expanduser(value), param, ctx))).absolute())
 
 
-ASSET, BUNDLE, PROJECT = ItemId("asset"), ItemId("bundle"), ItemId("project")
+ASSET, BUNDLE = ItemId("asset"), ItemId("bundle")
+CATEGORY, PROJECT = NameOrId("category"), NameOrId("project")
 
 assets_argument = click.argument("asset_ids", metavar="ASSET...", type=ASSET, nargs=-1, required=True)
 

@@ -66,7 +66,8 @@ def stop_daemon(home: Home, *, back_up: bool = True) -> bool:
         return False
     try:
         with Client(home) as client:
-            client.call(Stop(back_up=back_up))
+            # A bare Stop is the one request that a daemon of any version must understand.
+            client.call(Stop() if back_up else Stop(back_up=False))
     except DaemonNotRunning:
         pass  # It went before its answer arrived.
     wait_until(lambda: _gone(pid), STOP_SECONDS, f"Assetkeep has not stopped; end process {pid} yourself.")

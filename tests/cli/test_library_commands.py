@@ -54,7 +54,8 @@ def test_tags_with_history_and_audit(cli, barrel):
 def test_categories_notes_and_licences(cli, serving, barrel):
     props = cli.json("category", "create", "Prop")["id"]
     cli("category", "rename", props, "Props")
-    cli("category", "set", props, barrel)
+    assert "no category has that name" in cli.fails("category", "set", "Prop", barrel)
+    cli("category", "set", "props", barrel)
     cli("bundle", "categorise", serving.bundle, "--add", props)
     cli("note", "Holds the mead", barrel)
     cli("license", "CC0-1.0", "--bundle", serving.bundle)
@@ -88,7 +89,10 @@ def test_bundles_and_removal(cli, serving, barrel):
 def test_projects(cli, barrel, tmp_path):
     crypt = cli.json("project", "create", "Game")["link"]
     cli("project", "update", crypt, "--name", "Crypt", "--description", "Dark")
-    cli("project", "add", crypt, barrel)
+    cli("project", "add", "crypt", barrel)
+    twin = cli.json("project", "create", "CRYPT")["id"]
+    assert "more than one" in cli.fails("project", "show", "crypt")
+    cli("project", "delete", twin)
     assert cli.json("export", "--project", crypt, "--to", tmp_path)["counts"]["written"] == 3
     assert "barrel.obj" in cli("project", "show", crypt) and "Dark" in cli("project", "list")
     assert cli("project", "credits", crypt).strip() == cli.json("project", "show", crypt)["credits"].strip()

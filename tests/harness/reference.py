@@ -32,6 +32,7 @@ COMMANDS_OPENING = """\
 
 - Every command that reports takes `--json`.
 - A failure is one sentence on stderr. The exit code is then 1, or 2 for a wrong command or option.
+- CATEGORY and PROJECT are names or ids.
 - ASSET, BUNDLE and PROJECT are ids or `assetkeep://` links. `--ids` hands a search to another command:
   `assetkeep tag add rocky $(assetkeep search rock --type model --limit 200 --ids)`.
 - `ASSETKEEP_HOME=DIR` chooses another library, with all its files under DIR.

@@ -8,7 +8,7 @@ from assetkeep_cli.asking import ask, every_item
 from assetkeep_cli.editing import edit
 from assetkeep_cli.listings import BUNDLE_HEADINGS, bundle_row, print_assets
 from assetkeep_cli.output import json_option, print_json, report_list, say, table
-from assetkeep_cli.parameters import BUNDLE, paging, selection
+from assetkeep_cli.parameters import BUNDLE, CATEGORY, paging, selection
 from assetkeep_shared.operations import organising
 from assetkeep_shared.operations.browsing import GetBundleContents, ListBundles
 
@@ -80,10 +80,8 @@ def move_to_bundle(**given: Any) -> None:
 
 @bundle.command("categorise")
 @click.argument("bundle_ids", metavar="BUNDLE...", type=BUNDLE, nargs=-1, required=True)
-@click.option("--add", "add_category_ids", type=int, metavar="ID", multiple=True, help="A category to add.")
-@click.option(
-    "--remove", "remove_category_ids", type=int, metavar="ID", multiple=True, help="One to take off."
-)
+@click.option("--add", "add_category_ids", type=CATEGORY, multiple=True, help="A category to add.")
+@click.option("--remove", "remove_category_ids", type=CATEGORY, multiple=True, help="One to take off.")
 @json_option
 def categorise_bundles(**given: Any) -> None:
     """Add categories to bundles, or take them off."""

@@ -10,7 +10,7 @@ import click
 from assetkeep_cli.asking import ask
 from assetkeep_cli.listings import place, print_assets, print_count
 from assetkeep_cli.output import Row, facts, json_option, print_json, say, table
-from assetkeep_cli.parameters import ASSET, BUNDLE, PROJECT, paging
+from assetkeep_cli.parameters import ASSET, BUNDLE, CATEGORY, PROJECT, paging
 from assetkeep_shared.operations.finding import Filters, Hit, ListAssets, Search, SearchResult, Sort
 from assetkeep_shared.operations.shapes import Asset, Colour, Ecosystem, FileType, Named
 from assetkeep_shared.text import byte_size, counted
@@ -26,7 +26,7 @@ _FILTERS: dict[str, tuple[str, dict[str, Any]]] = {
     "tags": ("--tag", {"multiple": True}),
     "any_tags": ("--any-tag", {"multiple": True}),
     "untagged": ("--untagged", {"is_flag": True}),
-    "category_ids": ("--category", {"type": int, "multiple": True, "metavar": "ID"}),
+    "category_ids": ("--category", {"type": CATEGORY, "multiple": True}),
     "bundle_id": ("--bundle", {"type": BUNDLE}),
     "project_id": ("--project", {"type": PROJECT}),
     "license": ("--license", {}),

@@ -7,11 +7,11 @@ import click
 from assetkeep_cli.asking import every_item
 from assetkeep_cli.editing import edit
 from assetkeep_cli.output import json_option, report_list
-from assetkeep_cli.parameters import assets_argument, selection
+from assetkeep_cli.parameters import CATEGORY, assets_argument, selection
 from assetkeep_shared.operations import organising
 from assetkeep_shared.operations.browsing import ListCategories, ListTags
 
-category_argument = click.argument("id", metavar="CATEGORY", type=int)
+category_argument = click.argument("id", metavar="CATEGORY", type=CATEGORY)
 
 
 @click.group()
@@ -91,7 +91,7 @@ def delete_category(**given: Any) -> None:
 
 
 @category.command("set")
-@click.argument("category_id", metavar="CATEGORY", type=int)
+@click.argument("category_id", metavar="CATEGORY", type=CATEGORY)
 @assets_argument
 @json_option
 def set_category(**given: Any) -> None:

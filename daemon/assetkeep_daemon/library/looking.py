@@ -1,7 +1,7 @@
 """Looking closely at assets: their details and their pictures."""
 
 from assetkeep_daemon.formats.base import Trait
-from assetkeep_daemon.formats.files import LibraryFile
+from assetkeep_daemon.formats.files import LibraryFile, mention_key
 from assetkeep_daemon.formats.registry import format_of
 from assetkeep_daemon.library.context import Context, handles
 from assetkeep_daemon.library.finding import show_variants
@@ -104,12 +104,18 @@ def get_previews(context: Context, request: GetPreviews) -> Previews:
 
 def _users(context: Context, file: LibraryFile) -> list[LibraryFile]:
     """A support file stands for what it serves: a texture is used by the OBJ, not by its MTL."""
-    used_by = context.reader.graph.used_by
-    users = {
-        user.path: user
-        for direct in used_by(file)
-        for user in (Trait.SUPPORT in format_of(direct.name).traits and used_by(direct)) or [direct]
-    }
+    reader = context.reader
+    users = {user.path: user for user in reader.graph.used_by(file)}
+    if serving := {path for path in users if Trait.SUPPORT in format_of(path).traits}:
+        # All in one survey, as a kit's one texture has an MTL for every model.
+        survey = reader.graph.survey()
+        owners = reader.files.mentioning(set(map(mention_key, serving)), file.pack)
+        survey.explore(owners, sidecars=False)
+        for owner in owners:
+            for target in survey.links(owner).values():
+                if target and target.path in serving:
+                    users.pop(target.path, None)
+                    users[owner.path] = owner
     return [users[path] for path in sorted(users)]
 
 
