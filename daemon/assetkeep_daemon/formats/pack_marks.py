@@ -41,6 +41,8 @@ def is_licence_file(name: str) -> bool:
 def is_licence_source(name: str) -> bool:
     """A licence, readme or credits file."""
     lower = name.lower()
+    if lower.endswith((".license", ".licence")):
+        return True
     if not lower.endswith(_PROSE) and not lower.startswith(_OPENINGS):
         return False
     return is_licence_file(name) or _matches(_NOTE, name)

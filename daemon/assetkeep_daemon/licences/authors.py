@@ -20,20 +20,25 @@ _MAKING = re.compile(
     re.IGNORECASE,
 )
 _NOT_MAKING = re.compile(
-    r"(?i:cc|commons)|[a-z]{3,}ed|[A-Z][a-z]+ored|Inspired|us|me|it|them|run|bound|abide"
+    r"(?i:cc|commons)|[a-z]{3,}ed|[A-Z][a-z]+ored|Inspired|Used|and|us|me|it|them|run|bound|abide"
 )
 _NAME_END = re.compile(
     r"(?<!\b[A-Z])\.(?:\s|$)|[(\[\]<{|;:!\\]|\s[-–—]\s|,\s+(?![A-Z@])"
     r"|,?\s+(?:CC[0 -]|All [Rr]ights|MIT\b)|,[^,]*\bby\b"
-    r"|\s(?:and )?(?:for|on|at|is|are|was|from|under|in|into|via|with|if|licen[cs]ed|released|to)\b"
+    r"|\s(?:and )?(?:for|on|at|is|are|was|from|under|in|into|via|with|if|to"
+    r"|can|based|using|licen[cs]ed|released)\b"
 )
+_ASIDE = re.compile(r" ?\([^()]*+\)(?=, [A-Z@])")
+_NEXT_NAME = re.compile(r", (?!Inc\b|Ltd\b|LLC\b|[JS]r\b)")
 _NO_NAME = re.compile(
-    r"(?i:attribution|creative comm|year\b)|\d\.\d|(?:me|us|you|the|an?|default|hand|myself|[a-z]+ing)$"
+    r"(?i:attribution|creative comm|year\b)|\d\.\d"
+    r"|(?:me|us|you|the|an?|default|hand|e-?mail|myself|[a-z]+ing)$"
 )
 
 
 def _name(text: str) -> str:
     site = ADDRESS.match(text)
+    text = _ASIDE.sub("", text)
     name = site[0] if site else _NAME_END.split(ADDRESS.sub("(", text).lstrip("*_[` "), maxsplit=1)[0]
     return " ".join(name.strip("*_`,.() \t").split())
 
@@ -52,4 +57,5 @@ def authors_in(text: str) -> list[str]:
         is_prose = re.match(r"[a-z]+ by [a-z]+(?![\w.])", found[0] + found[2]) and not kinds_in(before)
         if _MAKING.fullmatch(before) or not (_NOT_MAKING.fullmatch(before) or is_prose):
             names.append(found[2])
-    return list(dict.fromkeys(filter(_is_name, map(_name, names))))
+    lists = filter(_is_name, map(_name, names))
+    return list(dict.fromkeys(name for listed in lists for name in _NEXT_NAME.split(listed)))

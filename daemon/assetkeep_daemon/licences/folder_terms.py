@@ -16,7 +16,8 @@ class Said(NamedTuple):
     def credit(self, authors: Sequence[str] = (), certain: bool = True) -> Credit:
         own = self.statement
         # The pack's authors may not have made a work that it includes, but a debt must go to someone.
-        stands_alone = own.work and (own.authors or not any(map(known.asks_credit, own.terms)))
+        is_particular = own.work or own.paths
+        stands_alone = is_particular and (own.authors or not any(map(known.asks_credit, own.terms)))
         everyone = own.authors if stands_alone else tuple(dict.fromkeys([*own.authors, *authors]))
         return Credit(self.source, own.terms, everyone[:MAX_AUTHORS], own.work, certain)
 
@@ -48,7 +49,7 @@ class FolderTerms:
 
     def authors(self, kind: str) -> list[str]:
         """Those named for the whole, rather than for one work or under another licence."""
-        is_unanimous = len(_terms_of(self._stated)) == 1
+        is_unanimous = len(_terms_of(self._stated)) == 1 and bool(self.broadly(kind))
         statements = (said.statement for said in self._broad if not said.statement.terms)
         return [name for one in statements if is_unanimous or one.covers(kind) for name in one.authors]
 

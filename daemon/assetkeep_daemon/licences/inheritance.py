@@ -1,7 +1,7 @@
 """A file's licence, from the nearest folder on its source path that says."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -18,7 +18,6 @@ from assetkeep_shared.errors import Unreadable
 
 MAX_SOURCE_BYTES = 256_000
 
-_UNREAD = "unread"
 _LICENCE_FOLDERS = ("LICENSES", "Licenses", "licenses", "License")
 _MANUAL_FOLDERS = ("Documentation", "Docs")
 
@@ -37,6 +36,7 @@ class _Chain:
         self.stems = {
             key.partition(".")[0] for terms, _ in levels for key in (*terms.by_path, *terms.by_title)
         }
+        self._series = sorted((stem[:-1] for stem in self.stems if stem.endswith("*")), key=len, reverse=True)
         self.answers: dict[object, Licence] = {}
 
     def names(self, key: str) -> bool:
@@ -44,7 +44,13 @@ class _Chain:
 
     def keys_naming(self, name: str) -> tuple[str, ...]:
         stem = subjects.key_of(name.partition(".")[0])
-        return tuple(filter(self.names, (subjects.file_key(name), stem))) if stem in self.stems else ()
+        keys = [subjects.file_key(name), stem] if stem in self.stems else []
+        keys += [
+            subjects.series_key(f"{start}.{extension_of(name)}")
+            for start in self._series
+            if stem.startswith(start)
+        ]
+        return tuple(filter(self.names, keys))
 
     def licence(self, kind: str, keys: tuple[str, ...]) -> Licence:
         authors: list[str] = []
@@ -64,7 +70,7 @@ class _Chain:
 def _concluded(certain: Sequence[Credit], possible: Sequence[Credit]) -> Licence:
     credits = tuple(dict.fromkeys([*certain, *possible]))
     stated = {one for credit in credits for one in credit.terms}
-    if _UNREAD in stated:
+    if known.UNTOLD in stated:
         return UNKNOWN
     terms, *others = (one for one in stated if not any(known.refines(other, one) for other in stated))
     if others:
@@ -83,6 +89,17 @@ def _read(file: LibraryFile) -> list[Statement]:
     with open_file(file.path) as stream:
         data = stream.read(MAX_SOURCE_BYTES)
     return _statements_of(file.name, data.decode(json.detect_encoding(data), "replace"))
+
+
+def _namesakes(source: LibraryFile, others: Collection[str]) -> frozenset[str]:
+    """`rock_license.txt` is for `rock.png` alone, and `Lato-OFL.txt` for the fonts of that family."""
+    key = subjects.key_of(subjects.without_source_words(source.name))
+    if key in ("", subjects.key_of(source.folder.rpartition("/")[2])):
+        return frozenset()
+    alike = [other for other in others if other.startswith(key)]
+    paths = {key for other in alike if other.startswith(f"{key}.")}
+    paths |= {subjects.series_key(f"{key}.ttf") for other in alike if other.endswith(".font")}
+    return frozenset(paths)
 
 
 class Licences:
@@ -121,14 +138,9 @@ class Licences:
         sources = [file for file in files if is_licence_source(file.name)]
         sources.sort(key=lambda file: (not is_licence_file(file.name), file.name))
         own = set(sources)
-        stems = {
-            subjects.key_of(file.name.partition(".")[0]) for file in files if sources and file not in own
-        }
-        stems -= {"", subjects.key_of(folder.rpartition("/")[2])}
+        others = {subjects.file_key(file.name) for file in files if sources and file not in own}
         for source in sources:
-            # `rock_license.txt` beside `rock.png` is for that file alone.
-            key = subjects.key_of(subjects.without_source_words(source.name))
-            paths = frozenset([key] if key in stems else [])
+            paths = _namesakes(source, others)
             for statement in self._statements(source):
                 yield Said(source.path, statement._replace(paths=statement.paths or paths))
         for source in self._filed_apart(folder) if is_pack else ():
@@ -148,6 +160,5 @@ class Licences:
             try:
                 self._sources[file.path] = file, _read(file)
             except (OSError, Unreadable):
-                # What it says is unknown, so a licence from further out must not stand in for it.
-                return [Statement((_UNREAD,))] if is_licence_file(file.name) else []
+                return [Statement((known.UNTOLD,))] if is_licence_file(file.name) else []
         return self._sources[file.path][1]

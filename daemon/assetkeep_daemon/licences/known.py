@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 CUSTOM, MIXED, NONE = "custom", "mixed", "none"
 PUBLIC_DOMAIN = "public domain"
+UNTOLD = "untold"
+"""A source speaks for a file but gives no terms, so a licence from further out must not stand in."""
 
 _NO_CREDIT = {"CC0-1.0", "CC-PDM-1.0", "Unlicense", "0BSD", "MIT-0", "WTFPL", "Zlib", PUBLIC_DOMAIN}
 _FOR_SOFTWARE = re.compile(r"MIT|Apache|BSD|0BSD|ISC|Zlib|[AL]?GPL|MPL|Unlicense|BSL")

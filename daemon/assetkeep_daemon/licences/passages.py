@@ -17,6 +17,9 @@ LICENCE_FIELD = re.compile(r"^\W*+licen[cs]e[\w ()]{0,8}:", re.IGNORECASE | re.M
 _HEADING = re.compile(
     r"#{1,6} ++([^#].*)|[=\[-]++ ?(\w[\w &/-]{0,40}?) ?[=\]-]++|= (\w.*)|(\w[\w &/-]{0,40}):"
 )
+_LEAD_IN = re.compile(
+    r"(?:for (?:more|further)|see|you are free to|under the following)\b.*:$", re.IGNORECASE
+)
 _RULE = re.compile(r"[-=_*#~+ ]{3,}")
 _BULLET = re.compile(r"(?:[-*+•]|\d{1,3}[.)])\s++")
 _FIELD = re.compile(
@@ -45,7 +48,7 @@ def _blocks(text: str) -> Iterator[Passage]:
     for raw in [*text.split("\n"), ""]:
         line, indent = raw.strip()[:MAX_PASSAGE_LENGTH], len(raw) - len(raw.lstrip())
         rule, bullet = _RULE.fullmatch(line), _BULLET.match(line)
-        title = None if bullet or _FIELD.match(line) else _HEADING.fullmatch(line)
+        title = None if bullet or _FIELD.match(line) or _LEAD_IN.match(line) else _HEADING.fullmatch(line)
         if bullet:
             line = line[bullet.end() :]
             # A field or a sub-item belongs to what stands above it.

@@ -29,6 +29,7 @@ _OWN_TERMS = re.compile(
 _WHOLE = re.compile(r"(?:all|everything|this|these)\b", re.IGNORECASE)
 _AGREEMENT = re.compile(r"\beula\b|end.user licen[cs]e", re.IGNORECASE)
 _THIRD_PARTY = re.compile(r"(?:third|3rd)[ _-]?party", re.IGNORECASE)
+_NO_ANSWER = re.compile(r"\W*+(?:unknown\b|\Z)|[^\w\n]++\n", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"\.\s")
 _FONTS = frozenset(["font"])
 
@@ -60,8 +61,10 @@ def _terms(passage: Passage, named: Sequence[known.Named], everywhere: Sequence[
     context = here if passage.is_record or passage.listed else (*here, *everywhere)
     exact = (next((other for other in context if known.refines(other, one)), one) for one in here)
     terms = tuple(dict.fromkeys(exact))
-    is_unrecognised = not terms and LICENCE_FIELD.search(passage.text)
-    if passage.is_record and (is_unrecognised or _is_restricted(passage.text, terms)):
+    field = None if terms else LICENCE_FIELD.search(passage.text)
+    if field and (passage.is_record or (passage.listed and subjects.FILE_NAME.search(passage.text))):
+        return (known.UNTOLD if _NO_ANSWER.match(passage.text, field.end()) else known.CUSTOM,)
+    if passage.is_record and _is_restricted(passage.text, terms):
         return (*terms, known.CUSTOM)
     return terms[:1] if _CHOICE.search(passage.text) else terms
 
@@ -115,20 +118,20 @@ def _recognised(passages: Sequence[Passage]) -> Iterator[Statement]:
     names = [known.named_in(passage.text) for passage in passages]
     everywhere = list(dict.fromkeys(found.terms for named in names for found in named))
     licences: dict[int, set[str]] = defaultdict(set)
-    makers: dict[int, list[str]] = defaultdict(list)
+    makers: dict[tuple[int, frozenset[str]], list[str]] = defaultdict(list)
     statements = []
     for passage, named in zip(passages, names, strict=True):
         statement = _statement(passage, named, _terms(passage, named, everywhere))
         statements.append(statement)
         if statement.is_broad:
             licences[passage.section].update(statement.terms)
-            makers[passage.section] += statement.authors
+        if statement.is_broad or not (statement.listed or statement.terms):
+            makers[passage.section, statement.paths] += statement.authors
     for passage, statement in zip(passages, statements, strict=True):
         shared = licences[passage.section]
         if statement.terms and not statement.listed:
-            yield statement._replace(
-                authors=statement.authors or tuple(makers[passage.section][:MAX_AUTHORS])
-            )
+            nearby = makers[passage.section, statement.paths] or makers[passage.section, frozenset()]
+            yield statement._replace(authors=statement.authors or tuple(nearby[:MAX_AUTHORS]))
         elif not statement.terms and statement.authors and not statement.is_broad and len(shared) == 1:
             yield statement._replace(terms=tuple(shared))
         elif statement.terms or statement.authors:
@@ -142,6 +145,11 @@ def _has_own_terms(name: str, passages: Sequence[Passage], terms: Sequence[str])
     return not terms and bool(_OWN_TERMS.search(prose) or (is_licence_file(name) and prose.strip()))
 
 
+def _is_for_one_kind(terms: str, passages: Sequence[Passage]) -> bool:
+    is_of_code = any("source code" in passage.heading.lower() for passage in passages)
+    return terms.startswith("OFL") or (is_of_code and known.is_for_software(terms))
+
+
 def statements_of(name: str, text: str) -> list[Statement]:
     passages = list(passages_of(text))
     statements = list(_recognised(passages))
@@ -153,11 +161,13 @@ def statements_of(name: str, text: str) -> list[Statement]:
         declined = {one for one in broad if one.kinds == broad[0].kinds and one.terms != broad[0].terms}
         statements = [one for one in statements if one not in declined]
     terms = list({terms for one in statements for terms in one.terms})
-    if is_licence_file(name) and len(terms) == 1 and not terms[0].startswith("OFL"):
+    if is_licence_file(name) and len(terms) == 1 and not _is_for_one_kind(terms[0], passages):
         # A licence file is for the whole folder, even if it speaks of "these models".
         statements = [one._replace(kinds=frozenset(), work="") if one.is_broad else one for one in statements]
     if _has_own_terms(name, passages, terms):
         statements.append(Statement((known.CUSTOM,)))
-    kinds = _FONTS if "font" in name.lower() else _kinds_of_title(re.sub(r"[_.-]", " ", name))
+    is_ofl = {terms for one in statements for terms in one.terms} == {"OFL-1.1"}
+    is_of_fonts = "font" in name.lower() or (is_ofl and is_licence_file(name))
+    kinds = _FONTS if is_of_fonts else _kinds_of_title(re.sub(r"[_.-]", " ", name))
     listed = bool(_THIRD_PARTY.search(name))
     return [one._replace(kinds=one.kinds or kinds, listed=one.listed or listed) for one in statements]

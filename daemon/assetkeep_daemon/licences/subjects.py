@@ -36,6 +36,9 @@ _EXTENSIONS = "|".join(
     name for name, known in BY_EXTENSION.items() if known.file_type not in ("document", "other") and name[1:]
 )
 FILE_NAME = re.compile(rf"(?<![\w.-])[\w-][\w.-]{{0,120}}\.(?:{_EXTENSIONS})\b", re.IGNORECASE)
+_PATTERN = re.compile(
+    rf"(?<![\w.-])([\w-]{{2,120}}+)(\.?)\*[\w*-]{{0,40}}+(\.(?:{_EXTENSIONS}))\b", re.IGNORECASE
+)
 _PATH_END = re.compile(rf"(?:/\**|\.(?:{_EXTENSIONS}))$", re.IGNORECASE)
 _FOLDER = re.compile(r"(?<![\w/.-])[\w./-]{0,200}?([\w-]++)/\**+(?![\w.-])")
 _PHRASE_END = re.compile(r"""\s(?:by|from|is|are|and|under|licen[cs]ed)\s|\s[-–—]\s|["“”`*()\[\]|:,;\n]""")
@@ -71,6 +74,11 @@ def file_key(name: str) -> str:
     return f"{key_of(name.partition('.')[0])}.{'image' if kind in _IMAGES else kind}"
 
 
+def series_key(name: str) -> str:
+    """For every file of this kind whose name starts with this one's stem."""
+    return file_key(name).replace(".", "*.")
+
+
 def is_path(text: str) -> bool:
     text = text.strip("` ")
     return text.count(" ") < 4 and not ADDRESS.search(text) and bool(_PATH_END.search(text))
@@ -79,7 +87,9 @@ def is_path(text: str) -> bool:
 def paths_in(text: str) -> Iterator[str]:
     """The keys of the files and folders that it gives outright."""
     text = ADDRESS.sub("|", text)
-    for phrase in _PHRASE_END.split(text):
+    for stem, dot, extension in _PATTERN.findall(text):
+        yield (file_key if dot else series_key)(stem + extension)
+    for phrase in _PHRASE_END.split(_PATTERN.sub("|", text)):
         for found in FILE_NAME.finditer(phrase):
             # The words before it may be part of its name.
             yield file_key(phrase[: found.end()].rpartition("/")[2])
@@ -95,4 +105,5 @@ def titles_in(text: str) -> Iterator[str]:
 
 def without_source_words(name: str) -> str:
     """`Rock_01` of `Rock_01-License.txt`."""
-    return re.sub(rf"(?i)licen[cs]e|read[ _-]?me|credits?|attribution|\.(?:{_EXTENSIONS}|\w+$)\b", "", name)
+    words = r"licen[cs]e|read[ _-]?me|credits?|attribution|(?<![a-z])ofl(?![a-z])"
+    return re.sub(rf"(?i){words}|\.(?:{_EXTENSIONS}|\w+$)\b", "", name)

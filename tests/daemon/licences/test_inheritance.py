@@ -123,3 +123,52 @@ def test_licences_filed_in_a_folder_of_their_own(pack):
 
 def test_a_licence_that_cannot_be_read_as_text_is_custom(pack):
     assert pack.write({"EULA.pdf": "%PDF CC0", "../LICENSE": "CC0"}).ids("a.png") == ["custom"]
+
+
+@pytest.mark.parametrize("pattern", ["`oak_*.png`", "art/oak*.png"])
+def test_a_pattern_speaks_for_the_files_that_match_it(pack, pattern):
+    pack.write({"LICENSE": MIT, "art/oak.LICENSE.md": f"# For {pattern}\n\nCopyright 2020 Jo Example\n\nCC0"})
+    assert pack.ids("art/oak_1.png", "art/oak_1.wav", "art/elm.png") == ["CC0-1.0", "MIT", "MIT"]
+    assert pack.of("art/oak_1.png").authors == ["Jo Example"]
+    assert pack.of("art/elm.png").authors == ["Example Studio"]
+
+
+def test_a_pattern_for_numbered_takes(pack):
+    pack.write({"LICENSE": MIT, "README.txt": "By Jo Example (CC BY 3.0):\n  step.*.ogg"})
+    assert pack.ids("step.1.ogg", "stepladder.ogg") == ["CC-BY-3.0", "MIT"]
+
+
+def test_a_listed_file_with_other_terms_or_none_does_not_take_the_outer_licence(pack):
+    rows = [
+        "| a.png | CC0 | - |",
+        "| b.png | Freeware | - |",
+        "| c.png | ? | Found |",
+        "| d.png | Unknown | |",
+    ]
+    table = "\n".join(["| File | Licence | Notes |", "|--|--|--|", *rows])
+    pack.write({"LICENSE": MIT, "art/LICENSE.md": table})
+    assert pack.ids(*(f"art/{name}.png" for name in "abcde")) == ["CC0-1.0", "custom", None, None, "MIT"]
+
+
+def test_a_fonts_licence_is_for_its_own_family_and_credits_nothing_else(pack):
+    font_licence = "Copyright 2020 Jo Example\n\nSIL Open Font License 1.1"
+    pack.write({"fonts/Oak-Bold.ttf": "", "fonts/Oak_OFL.txt": font_licence})
+    assert pack.ids("fonts/Oak-Bold.ttf", "fonts/Elm.ttf") == ["OFL-1.1", None]
+    pack.write({"LICENSE": MIT, "ui/OFL.txt": font_licence})
+    assert pack.of("ui/icon.png").authors == ["Example Studio"]
+
+
+def test_a_reuse_sidecar(pack):
+    notice = "SPDX-FileCopyrightText: 2020 Jo Example\nSPDX-License-Identifier: CC-BY-4.0"
+    pack.write({"LICENSE": MIT, "rock.png": "", "rock.png.license": notice})
+    assert pack.ids("rock.png", "tree.png") == ["CC-BY-4.0", "MIT"]
+    assert pack.of("rock.png").authors == ["Jo Example"]
+
+
+def test_the_licence_of_source_code_is_not_that_of_the_art(pack):
+    code = (
+        f"License of source code\n------\n\n{MIT}\nFor more details:\nhttps://opensource.org/licenses/MIT\n"
+    )
+    assert pack.write({"license.txt": code}).ids("a.lua", "a.png") == ["MIT", None]
+    art = "\nLicense of media\n------\n\nCC BY 3.0\n\nFor more details:\nhttp://creativecommons.org/licenses/by/3.0/"
+    assert pack.write({"license.txt": code + art}).ids("a.lua", "a.png") == ["MIT", "CC-BY-3.0"]

@@ -80,6 +80,9 @@ def test_however_it_was_saved(pack, name, data):
         ("* author:\tj_example (https://example.com/j)", ["j_example"]),
         ("Copyright © 2012-present J. R. Example. All rights reserved.", ["J. R. Example"]),
         ("Give credit to [**Jo Example**](https://example.com).", ["Jo Example"]),
+        ("ARTIST(S): Jo Example (jo), Al (al), Example, Inc.", ["Jo Example", "Al", "Example, Inc"]),
+        ("Made by Jo Example and can be used anywhere.", ["Jo Example"]),
+        ("Inspired by Chess and by Go. Used by: Level One. Ask by email.", []),
         ("Support us by crediting us. Inspired by Chess, and limited by law.", []),
     ],
 )
