@@ -23,11 +23,15 @@ class Identities:
 
     def bearers(self, uid: str) -> list[str]:
         """The places of the files that have this id, whether they or their sidecars declare it."""
-        godot = is_godot_uid(uid)
-        if godot not in self._indexes:
-            self._indexes[godot] = self._all_indexes.fresh(self._project.uid_folders(), godot)
-        holders = [self._claimed[uid]] if uid in self._claimed else self._indexes[godot].holders(uid)
+        holders = (
+            [self._claimed[uid]] if uid in self._claimed else self._index(is_godot_uid(uid)).holders(uid)
+        )
         return [stem_of(place) if extension_of(place) in SIDECARS else place for place in holders]
+
+    def class_bearers(self, file: LibraryFile) -> list[str]:
+        """The places of the destination's scripts that have this one's `class_name`."""
+        name = self._cargo.survey.inspection(file).facts.get("class_name")
+        return self._index(godot=True).holders(name.lower()) if name else []
 
     def earlier_places(self, file: LibraryFile) -> Iterator[str]:
         """Where the destination may have this file already, going by its ids."""
@@ -36,6 +40,7 @@ class Identities:
                 if not (places := self.bearers(uid)):
                     break
                 yield from places
+        yield from self.class_bearers(file)
 
     def could_be(self, uid: str, file: LibraryFile, own: str) -> bool:
         """Whether an export may have given this id to a file whose id is `own`."""
@@ -51,6 +56,11 @@ class Identities:
         uid = uid or next(uid for uid in self._choices(file, own) if not self.bearers(uid))
         self._claimed[uid] = holder
         return uid
+
+    def _index(self, godot: bool) -> UidIndex:
+        if godot not in self._indexes:
+            self._indexes[godot] = self._all_indexes.fresh(self._project.uid_folders(), godot)
+        return self._indexes[godot]
 
     def _choices(self, file: LibraryFile, own: str) -> Iterator[str]:
         yield own

@@ -24,7 +24,7 @@ class Mender:
         return self.redirected(reference, place, target.place)._replace(uid=uid)
 
     def redirected(self, reference: Reference, place: str, target: str) -> Reference:
-        if not reference.target:
+        if not reference.target or reference.anchor == "class":
             return reference
         path = relative(self._start(reference.anchor, place), target)
         # A path that reads `./a.png` is left as it is, but not one that goes out of dest_dir and back in.

@@ -93,7 +93,11 @@ class Planner:
             self._plan.warnings.append(f"The project's own, different {plain(file.name)} is used.")
             theirs = Copy(file, earlier[0], present=True, theirs=True)
             return self._layout.at(earlier[0]) or self._layout.accept(theirs)
-        return next(filter(None, (self._layout.settle(file, place, asked=asked) for place in places)), None)
+        copy = next(filter(None, (self._layout.settle(file, place, asked=asked) for place in places)), None)
+        if copy and (rivals := self._layout.identities.class_bearers(file)):
+            rival = shown_path(rivals[0])
+            self._plan.warnings.append(f"{plain(file.name)} has the same class_name as {rival}; rename one.")
+        return copy
 
     def _bring_dependencies(self, copy: Copy) -> None:
         for reference, target in self._cargo.links(copy.file).items():

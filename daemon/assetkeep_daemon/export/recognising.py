@@ -47,6 +47,8 @@ class Recogniser:
             return None
         pins = []
         for reference, target in links.items():
+            if reference.anchor == "class":
+                continue
             new = changes.get(reference, reference)
             if target and self._cargo.with_dependencies:
                 pins.append(self._pin(target, reference, new, place))

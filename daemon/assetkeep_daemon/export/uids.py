@@ -24,11 +24,12 @@ _IN_HEAD = {
     "meta": re.compile(rb"^\W*guid: *['\"]?([0-9a-fA-F]{32})", re.MULTILINE),
     "import": re.compile(rb'^uid *= *"(uid://\w+)"', re.MULTILINE),
     "uid": re.compile(rb"(uid://\w+)"),
+    "gd": re.compile(rb"^[^#\n]*\bclass_name[ \t]+(\w+)", re.MULTILINE),
     "tscn": _GODOT_TEXT,
     "tres": _GODOT_TEXT,
 }
 _GODOT_BINARY = (".res", ".scn", ".material", ".mesh", ".anim", ".shape", ".meshlib", ".theme", ".lmbake")
-_GODOT_ENDINGS = (".import", ".uid", ".tscn", ".tres", *_GODOT_BINARY)
+_GODOT_ENDINGS = (".import", ".uid", ".gd", ".tscn", ".tres", *_GODOT_BINARY)
 
 
 def is_godot_uid(uid: str) -> bool:
@@ -36,7 +37,10 @@ def is_godot_uid(uid: str) -> bool:
 
 
 def declared_uid(place: str) -> str:
-    """Reads only the head of a text file, since a project has tens of thousands of them."""
+    """Reads only the head of a text file, since a project has tens of thousands of them.
+
+    A GDScript's `class_name` must be as unique as a uid, so in lower case it counts as one.
+    """
     with suppress(OSError, Unreadable):
         pattern = _IN_HEAD.get(place.rpartition(".")[2].lower())
         if pattern is None:

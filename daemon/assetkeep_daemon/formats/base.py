@@ -26,8 +26,11 @@ class Reference(NamedTuple):
     """The path as the file means it: unescaped, with forward slashes. Empty when there is only a `uid`."""
     uid: str = ""
     """A Godot `uid://` or a Unity GUID."""
-    anchor: Literal["file", "godot", "unity", "unreal"] = "file"
-    """What `target` starts from: the referring file's folder, or the project of an engine."""
+    anchor: Literal["file", "godot", "unity", "unreal", "class"] = "file"
+    """What `target` starts from: the referring file's folder, or the project of an engine.
+
+    With "class" it is a GDScript `class_name`. That holds wherever the script lies, so it is never rewritten.
+    """
     optional: bool = False
     """It travels if it is there, and is not missed if it is not."""
 

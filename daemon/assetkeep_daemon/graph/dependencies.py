@@ -121,7 +121,8 @@ class Graph:
         """Its direct users in the packs around it."""
         survey = self.survey()
         uids = (survey.inspection(holder).uid for holder in (file, *survey.neighbours.sidecars(file)))
-        keys = {mention_key(file.path), *filter(None, uids)}
+        class_key = mention_key(survey.inspection(file).facts.get("class_name", ""))
+        keys = set(filter(None, (mention_key(file.path), class_key, *uids)))
         self._files.read_references(self._project_around(file))
         users = {}
         for referrer in self._files.mentioning(keys, self._files.packs_around(file)[-1]):

@@ -24,6 +24,9 @@ class Resolver:
     def resolve(self, referrer: LibraryFile, reference: Reference) -> LibraryFile | None:
         if reference.anchor == "unreal":
             return self._unreal(referrer, reference.target)
+        if reference.anchor == "class":
+            table = self._tables.of(self._godot_root(referrer) or referrer.pack)
+            return nearest(self._files, table.classes.get(reference.target, ()), referrer)
         by_path = self._by_path(referrer, reference) if reference.target else None
         if not reference.uid or (by_path and self._has_uid(by_path, reference.uid)):
             return by_path

@@ -10,6 +10,7 @@ from assetkeep_daemon.formats.base import Trait
 from assetkeep_daemon.formats.files import Files, LibraryFile, mention_key
 from assetkeep_daemon.formats.registry import format_of
 from assetkeep_daemon.graph.sidecars import stem_of
+from assetkeep_daemon.sources.naming import extension_of
 
 MAX_TABLES = 64
 MAX_TABLED_FILES = 200_000
@@ -65,6 +66,15 @@ class Table:
                 found[inspection.uid].append(file)
             self._uids[ecosystem] = found
         return self._uids[ecosystem].get(uid, ())
+
+    @cached_property
+    def classes(self) -> Mapping[str, Sequence[LibraryFile]]:
+        """The GDScript files by their `class_name`."""
+        scripts = [file for file in self.members if extension_of(file.name) == "gd"]
+        found = defaultdict(list)
+        for file, inspection in zip(scripts, self._files.inspect(scripts), strict=True):
+            found[inspection.facts.get("class_name", "")].append(file)
+        return found
 
     @cached_property
     def packs_with_models(self) -> set[str]:

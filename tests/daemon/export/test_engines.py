@@ -216,3 +216,35 @@ def test_a_map_brings_its_actors_and_a_plugin_comes_without_its_code(studio):
 def test_an_asset_newer_than_the_projects_engine_is_warned_of(studio):
     rock = unreal_kit(studio, engine=(5, 4))["Content/Props/SM_Rock.uasset"]
     assert re.search(r"5\.3.*SM_Rock.*5\.4", studio.export(studio.game("unreal"), rock).warnings[0])
+
+
+def script_kit(studio, base=b"class_name State extends Node\n"):
+    return studio.pack(
+        {
+            "project.godot": b"config_version=5\n",
+            "hero/jump.gd": b'extends Motion\n# Unused\nvar label = "Unused"\nvar child = $Unused\n',
+            "code/moving.gd": b'class_name Motion\nextends State\nconst Skin = preload("res://skin.png")\n',
+            "code/base.gd": base,
+            "code/unused.gd": b"class_name Unused\n",
+            "skin.png": RED,
+        }
+    )
+
+
+def test_a_script_brings_the_classes_that_it_uses_once(studio):
+    kit, game = script_kit(studio), studio.game("godot")
+    assert studio.details(kit["hero/jump.gd"]).missing_dependencies == []
+    assert [user.name for user in studio.details(kit["code/base.gd"]).used_by] == ["moving.gd"]
+    report = studio.export(game / "a", kit["hero/jump.gd"])
+    assert names_in(game / "a") == ["code/base.gd", "code/moving.gd", "jump.gd", "skin.png"]
+    assert (game / "a/jump.gd").read_bytes() == (kit.folder / "hero/jump.gd").read_bytes()
+    assert (report.missing, report.warnings) == ([], [])
+    assert studio.export(game / "a", kit["hero/jump.gd"]).written == []
+    studio.export(game / "b", kit["hero/jump.gd"])
+    assert names_in(game / "b") == ["jump.gd"]
+
+
+def test_a_different_class_of_the_same_name_is_reported(studio):
+    game = studio.game("godot", {"mine.gd": b"class_name State\n"})
+    [warning] = studio.export(game / "a", script_kit(studio)["hero/jump.gd"]).warnings
+    assert "base.gd has the same class_name" in warning and "mine.gd" in warning

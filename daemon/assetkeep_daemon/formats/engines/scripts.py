@@ -20,6 +20,8 @@ _CODE = re.compile(
     r"""(?P<quote>["'])(?P<string>(?:(?!(?P=quote))[^\\\n]|\\.)*+)(?P=quote)?(?P<joined>[ \t]*[+%.])?"""
     r"|(?:\#|//)[^\n]*|/\*(?s:.*?)(?:\*/|\Z)"
 )
+_OWN_CLASS = re.compile(r"\bclass_name[ \t]++(\w+)")
+_CLASS = re.compile(r"(?<![\w.$%/])[A-Z]\w*+")
 
 
 def _include(path: str, start: int) -> Mention:
@@ -52,7 +54,16 @@ def _mentions(text: str) -> Iterator[Mention]:
 
 
 def inspect(source: Source) -> Inspection:
-    return Inspection(references=distinct(references(source.read())))
+    data = source.read()
+    found = Inspection(references=distinct(references(data)))
+    if source.extension == "gd":
+        code = _CODE.sub(" ", text_of(data))
+        own = _OWN_CLASS.search(code)
+        found.facts = {"class_name": own[1]} if own else {}
+        names = sorted(set(_CLASS.findall(code)) - {own and own[1]})
+        # Optional, because most of the classes that a script uses are the engine's.
+        found.references += [Reference(name, anchor="class", optional=True) for name in names]
+    return found
 
 
 def references(data: bytes) -> list[Reference]:
