@@ -13,7 +13,15 @@ SHEET_SIDE = 1024
 _GAP = 4
 _LINE = 15
 _PAPER, _CELL, _ID, _NAME = (24, 24, 24), (44, 44, 44), (255, 214, 102), (240, 240, 240)
+_SIZE = 13
+_NO_LETTER = "\uffff"
+# The built-in font has only ASCII. These come with Linux, Windows and macOS, and Pillow knows where to look.
+_SYSTEM_FONTS = (
+    *("DejaVuSans.ttf", "NotoSans-Regular.ttf", "NotoSansCJK-Regular.ttc", "DroidSansFallbackFull.ttf"),
+    *("segoeui.ttf", "msyh.ttc", "malgun.ttf", "Arial Unicode.ttf"),
+)
 
+Font = ImageFont.FreeTypeFont | ImageFont.ImageFont
 Cell = tuple[int, str, bytes | None]
 """An asset's id, its name and its stored preview."""
 
@@ -53,18 +61,42 @@ def _draw_cell(sheet: Image.Image, cell: Cell, left: int, top: int, side: int) -
 
 
 def _spelled(name: str) -> str:
-    """In the letters of the built-in font, which has no accents and no other scripts."""
-    bare = "".join(part for part in unicodedata.normalize("NFKD", name) if not unicodedata.combining(part))
-    return "".join(letter if " " <= letter <= "~" else "?" for letter in bare)
+    """A letter that no font has loses its accent, or else becomes a question mark."""
+    letters = unicodedata.normalize("NFC", name)
+    return "".join(
+        next(filter(_font_with, (one, unicodedata.normalize("NFKD", one)[0], "?"))) for one in letters
+    )
+
+
+@cache
+def _font_with(letter: str) -> Font | None:
+    if letter.isascii():
+        return ImageFont.load_default(_SIZE) if letter.isprintable() else None
+    for font in filter(None, map(_system_font, _SYSTEM_FONTS)):
+        if bytes(font.getmask(letter)) != bytes(font.getmask(_NO_LETTER)):
+            return font
+    return None
+
+
+@cache
+def _system_font(name: str) -> Font | None:
+    try:
+        return ImageFont.truetype(name, _SIZE)
+    except OSError:
+        return None
 
 
 def _abridged(name: str, room: int) -> str:
-    """Cut in the middle, since the names of a series differ at their ends."""
-    short, kept = name, min(len(name), room) // 2
-    while kept and _width(short) > room:
-        short = f"{name[:kept]}..{name[-kept:]}"
+    """Cut in the middle, since the names of a series differ at the ends of their stems."""
+    if _width(name) <= room:
+        return name
+    stem, dot, extension = name.rpartition(".") if "." in name[-10:] else (name, "", "")
+    stem = short = stem.removesuffix(".gltf")
+    kept = min(len(stem), room) // 2
+    while kept and _width(short + dot + extension) > room:
+        short = f"{stem[:kept]}..{stem[-kept:]}"
         kept -= 1
-    return short
+    return short + dot + extension
 
 
 def _width(text: str) -> int:
@@ -81,8 +113,8 @@ def _write(sheet: Image.Image, text: str, left: int, top: int, colour: tuple[int
 @cache
 def _letter(letter: str) -> tuple[Image.Image, int]:
     """Drawn once, because laying out each label afresh would take longer than all the pictures."""
-    font = ImageFont.load_default(13)
+    font = _font_with(letter) or ImageFont.load_default(_SIZE)
     advance = round(font.getlength(letter))
     mask = Image.new("L", (advance + 2, _LINE + 2))
-    ImageDraw.Draw(mask).text((1, 0), letter, 255, font)
+    ImageDraw.Draw(mask).text((1, _SIZE), letter, 255, font, anchor="ls")
     return mask, advance

@@ -33,3 +33,14 @@ def test_a_long_name_stays_in_its_own_cell():
     long, short = (sheet([(1, name, None), (2, "b", None)]) for name in ("Wé樽\n" * 200, "a"))
     middle = long.shape[1] // 2
     assert (long[:, middle:] == short[:, middle:]).all()
+
+
+def test_a_long_extension_does_not_crowd_out_the_end_of_the_stem():
+    names = [f"bottle_with_a_cork_{colour}_A.gltf.glb" for colour in ("red", "tan")]
+    one, other = (sheet([(1, name, None)] * 36) for name in names)
+    assert (one != other).any()
+
+
+def test_other_alphabets_are_written_in_a_system_font():
+    one, other = (sheet([(1, name, None)]) for name in ("дуб.png", "ель.png"))
+    assert (one != other).any()
