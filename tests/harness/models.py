@@ -310,13 +310,17 @@ _BLEND_STRUCTURES = {
     "MPoly": "int totloop",
     "Mesh": "ID id, MVert *mvert, MLoop *mloop, MPoly *mpoly",
     "Object": "ID id, short type, void *data, float obmat[4][4]",
+    "Tex": "ID id, Image *ima",
 }
 _BLEND_SIZES = {"char": 1, "short": 2, "int": 4, "float": 4, "void": 0}
-_BLEND_SIZES |= dict(zip(_BLEND_STRUCTURES, (66, 1100, 12, 4, 4, 90, 140), strict=True))
+_BLEND_SIZES |= dict(zip(_BLEND_STRUCTURES, (66, 1100, 12, 4, 4, 90, 140, 74), strict=True))
 
 
-def blend(texture=None, *, size=UNIT, picture=None, version=293):
-    """Only the structures that we read. `size` None leaves the box out; `picture` is the embedded preview."""
+def blend(texture=None, *, size=UNIT, picture=None, version=293, painted=None):
+    """Only the structures that we read. `size` None leaves the box out; `picture` is the embedded preview.
+
+    With `painted` there is a material, and a texture that does or does not use the image.
+    """
 
     def block(code, kind, address, content):
         number, count = list(_BLEND_STRUCTURES).index(kind), max(len(content) // _BLEND_SIZES[kind], 1)
@@ -333,6 +337,9 @@ def blend(texture=None, *, size=UNIT, picture=None, version=293):
         data += block(
             b"IM", "Image", 1, struct.pack("<66s1024shQ", b"IMpaint", b"//" + texture.encode(), 1, 0)
         )
+    if painted is not None:
+        data += block(b"MA", "ID", 7, struct.pack("<66s", b"MAPaint"))
+        data += block(b"TE", "Tex", 8, struct.pack("<66sQ", b"TEPaint", 1 if painted else 0))
     if size:
         data += block(b"OB", "Object", 2, struct.pack("<66shQ16f", b"OBBox", 1, 3, *np.eye(4).ravel()))
         data += block(b"ME", "Mesh", 3, struct.pack("<66s3Q", b"MEBox", 4, 5, 6))

@@ -24,7 +24,7 @@ IMAGES = _classes(
     tile="tile",
     ui="ui gui hud interface menu button btn cursor crosshair checkbox slider scrollbar joystick "
     "control healthbar progressbar ninepatch nineslice logo splash",
-    icon="icon",
+    icon="icon gameicon",
     skybox="skybox cubemap panorama skydome",
     hdri="hdri",
     background="background backdrop parallax bg",
@@ -39,7 +39,8 @@ IMAGE_USES = _classes(
 )
 _CHARACTERS = (
     "character player hero heroes enemy enemies npc monster creature animal zombie skeleton goblin orc "
-    "knight wizard mage warrior soldier robot alien human people man woman male female boss"
+    "knight wizard mage warrior soldier robot alien human people man woman male female boss "
+    "chr king queen astronaut pirate ninja barbarian rogue archer adventurer villager"
 )
 SPRITE_SUBJECTS = _classes(character=_CHARACTERS, item="item pickup powerup weapon loot collectible")
 
@@ -64,15 +65,15 @@ MODEL_FOLDERS = _classes(
 MODELS = _classes(
     character=_CHARACTERS + " dog cat horse cow sheep pig wolf fox rabbit bear deer bird dragon spider",
     weapon="weapon gun pistol revolver rifle shotgun sniper machinegun launcher rocketlauncher grenade ammo "
-    "sword dagger knife axe mace spear bow crossbow shield cannon turret blaster",
+    "sword dagger knife axe mace spear bow crossbow shield cannon turret blaster bullet arrow quiver wand",
     vehicle="vehicle car truck van bus taxi ambulance tractor train boat ship spaceship airplane aircraft "
-    "helicopter bike bicycle motorcycle kart wagon",
+    "helicopter bike bicycle motorcycle kart wagon cart",
     nature="tree bush shrub plant flower grass fern cactus palm mushroom rock boulder log stump",
     building="building house tower castle church hut wall floor roof ceiling door doorway window stair "
     "pillar column arch gate fence bridge",
     terrain="terrain ground cliff hill mountain island river road path platform tile hex",
     furniture="furniture table chair stool bench sofa couch bed desk shelf shelves bookcase cabinet wardrobe",
-    prop="prop barrel crate box chest bottle coin key book torch lamp candle banner sign pot campfire",
+    prop="prop barrel crate box chest bottle coin key book torch lamp candle banner sign pot campfire mug",
 )
 
 SCENES = _classes(level="level map world stage", ui="ui gui hud menu", prefab="prefab")

@@ -9,11 +9,14 @@ from typing import Any
 from assetkeep_daemon.formats import class_words
 from assetkeep_daemon.formats.base import Inspection
 from assetkeep_daemon.formats.images.texture_sets import map_name
+from assetkeep_daemon.formats.pack_marks import is_licence_source
 from assetkeep_daemon.formats.registry import format_of
 from assetkeep_daemon.sources.naming import extension_of, library_path
 
 _NEAR_FOLDERS = 3
 _WORD = re.compile(r"[23][dD](?![a-z])|[A-Z]{2,}(?![a-z])|UI|[A-Z]?[a-z]+")
+_PACK = re.compile(r"(?<=...)(?:pack|kit)$")
+_BACKING = re.compile(r"(?<![a-z])(?:black|white|transparent|no|with(?:out)?)[ _-]?background", re.IGNORECASE)
 _TEXTURE_CLASSES = {"texture", "normal_map", "height_map", "pbr_map", "skybox", "hdri", "decal", "palette"}
 _MAP_CLASSES = {"colour": "texture", "normal": "normal_map", "height": "height_map"}
 _SHOWCASE = re.compile(r"(sample|example|overview|showcase|cover|contents)(?![a-z])", re.IGNORECASE)
@@ -27,6 +30,8 @@ def classify(path: str, found: Inspection) -> None:
     folder, _, name = path.rpartition("/")
     stated = found.file_type
     found.file_type = stated or format_of(name).file_type
+    if found.file_type == "other" and is_licence_source(name):
+        found.file_type = "document"
     if found.asset_class:
         return
     places = (_words(name.rpartition(".")[0] or name), *_folder_words(folder))
@@ -53,7 +58,7 @@ def classify(path: str, found: Inspection) -> None:
 
 def _words(name: str) -> Words:
     """Last first, since a tree house is a house. Neighbours are also joined, to find `sprite_sheet`."""
-    words = [word.lower() for word in _WORD.findall(name)]
+    words = [_PACK.sub("", word.lower()) for word in _WORD.findall(_BACKING.sub("", name))]
     found: list[str] = []
     for place in reversed(range(len(words))):
         if place:
@@ -84,7 +89,7 @@ def _classify_image(name: str, places: tuple[Words, ...], found: Inspection) -> 
     tiling = all(side & (side - 1) == 0 for side in (width, height))
     surface = (tiling or width == height) and min(width, height) >= 256
     use = _nearest(class_words.IMAGE_USES, places) or ("sprite" if found.file_type == "sprite" else "")
-    kind = _named_kind(name, places, found.facts, textural=surface, among_textures=use == "texture")
+    kind = _named_kind(name, places, found.facts, textural=surface, use=use)
     subject = _nearest(class_words.SPRITE_SUBJECTS, (places[0], *filter(_is_heading, places[1:])))
     if kind in _TEXTURE_CLASSES:
         texture, either = True, False
@@ -116,7 +121,7 @@ def _is_heading(words: Words) -> bool:
 
 
 def _named_kind(
-    name: str, places: tuple[Words, ...], facts: dict[str, Any], *, textural: bool, among_textures: bool
+    name: str, places: tuple[Words, ...], facts: dict[str, Any], *, textural: bool, use: str
 ) -> str:
     width, height, extension = facts.get("width", 0), facts.get("height", 0), extension_of(name)
     named = map_name(name)
@@ -126,7 +131,8 @@ def _named_kind(
         return "hdri"
     if "preview" in own or (_SHOWCASE.match(name) and width >= 400 and not textural):
         return "preview"
-    if named and (named.certain or textural or (among_textures and not kind)):
+    # Among sprites, `_N` and `_E` are north and east.
+    if named and (named.certain or (textural and use != "sprite") or (use == "texture" and not kind)):
         return _MAP_CLASSES.get(named.role, "pbr_map")
     if "spritesheet" in own:
         return "tileset" if own & {"tile", "tileset"} else "spritesheet"
@@ -138,7 +144,7 @@ def _named_kind(
 def _sound_class(extension: str, places: tuple[Words, ...], facts: dict[str, Any]) -> str:
     seconds = facts.get("seconds")
     said = _nearest(class_words.SOUNDS, places)
-    if places[0] == ("preview",):
+    if places[0][-1:] == ("preview",):
         return "preview"
     if extension in class_words.SCORE_EXTENSIONS:
         return "music"
@@ -151,4 +157,9 @@ def _model_class(places: tuple[Words, ...], facts: dict[str, Any]) -> str:
     if facts.get("animations") and facts.get("triangles") == 0:
         return "animation"
     subject = _nearest(class_words.MODELS, places[:1]) or _nearest(class_words.MODEL_FOLDERS, places[1:])
+    # A pack of characters also holds what they carry.
+    if subject == "character" and not _nearest(
+        class_words.MODELS, (places[0], *filter(_is_heading, places[1:]))
+    ):
+        subject = ""
     return subject or ("character" if facts.get("rigged") else "prop")

@@ -94,7 +94,9 @@ def draw(source: Source) -> Preview | None:
         thumbnail.as_stored(small),
         [] if file_type in ("audio", "font") else colours.main_colours(subject),
         looks.look_of(subject),
-        {"alpha": small.mode == "RGBA"} if picture.info.get("shows_file") == source.path else {},
+        {"alpha": small.mode == "RGBA"}
+        if picture.info.get("shows_file") == source.path
+        else picture.info.get("facts", {}),
     )
 
 

@@ -16,4 +16,7 @@ FORMATS = [
     Format(("blend",), "model", "models.blend", Trait.PREVIEW | _REWRITTEN),
     Format(("usd", "usda"), "model", "models.usd", _REWRITTEN),
     Format(("usdc", "usdz", "3ds", "3mf", "abc", "c4d", "ma", "max", "mb", "skp"), "model"),
+    Format(
+        ("b3d", "iqm", "m3d", "md2", "md3", "md5mesh", "smd", "x3d", "lwo", "vrm", "bbmodel", "qb"), "model"
+    ),
 ]

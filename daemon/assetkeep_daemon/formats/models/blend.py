@@ -7,7 +7,14 @@ from typing import TYPE_CHECKING
 
 from assetkeep_daemon.formats.base import Inspection, Reference, Source
 from assetkeep_daemon.formats.models.blend_file import BlendFile, packed_like
-from assetkeep_daemon.formats.models.blend_scene import file_of, is_plain, outline_of, path_field, scene_of
+from assetkeep_daemon.formats.models.blend_scene import (
+    file_of,
+    idle_images,
+    is_plain,
+    outline_of,
+    path_field,
+    scene_of,
+)
 from assetkeep_daemon.formats.models.facts import Facts, inspection_of, scene_facts
 from assetkeep_daemon.formats.models.mentions import (
     Edit,
@@ -63,10 +70,11 @@ def rewrite(data: bytes, changes: Mapping[Reference, Reference]) -> bytes:
 
 
 def _mentions(file: BlendFile) -> Iterator[Mention]:
+    idle = idle_images(file)
     for code in _IMAGES_LIBRARIES_SOUNDS_FONTS:
         for item in file.named(code):
             if reference := file_of(item):
-                yield Mention(reference, *item.span(path_field(item)))
+                yield Mention(reference._replace(optional=item in idle), *item.span(path_field(item)))
 
 
 def _facts(file: BlendFile) -> Facts:

@@ -41,6 +41,16 @@ def file_of(item: Item) -> Reference | None:
     return path_reference(path.removeprefix(b"//"))
 
 
+def idle_images(file: BlendFile) -> set[Item]:
+    """Those that no material uses, such as the photograph that the artist traced."""
+    if not file.blocks[b"MA"]:
+        return set()
+    owners = [owner for code in (b"MA", b"WO", b"LA") for owner in file.named(code)]
+    trees = [*file.named(b"NT"), *filter(None, (owner.follow("nodetree") for owner in owners))]
+    used = {node.follow("id") for tree in trees for node in tree.chain("nodes")}
+    return set(file.named(b"IM")) - used - {texture.follow("ima") for texture in file.named(b"TE")}
+
+
 def is_plain(file: BlendFile) -> bool:
     """Whether the stored meshes are about all there is to see."""
     objects = file.named(b"OB")

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from assetkeep_daemon.formats.base import Inspection, Reference, Source
-from assetkeep_daemon.formats.models.facts import Facts, inspection_of, model_facts
+from assetkeep_daemon.formats.models.facts import Facts, inspection_of, model_facts, scene_facts
 from assetkeep_daemon.formats.models.geometry import moved
 from assetkeep_daemon.formats.models.gltf_document import (
     Document,
@@ -36,6 +36,7 @@ from assetkeep_shared.errors import Unreadable
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+_PROVENANCE = ("title", "author", "license", "copyright")
 _URI = re.compile(rb'"uri"\s*+:\s*+"(?!data:)([^"\\]*+(?:\\.[^"\\]*+)*+)"')
 
 
@@ -45,7 +46,12 @@ def inspect(source: Source) -> Inspection:
 
 
 def preview(source: Source) -> "Image | None":
-    return draw_scene(load(source))
+    scene = load(source)
+    picture = draw_scene(scene)
+    # Only now can a .bin be reached, or Draco be decoded, to measure what stands at an angle.
+    if picture and (size := scene_facts(scene).get("size_metres")):
+        picture.info["facts"] = {"size_metres": size}
+    return picture
 
 
 def load(source: Source) -> Scene:
@@ -97,13 +103,20 @@ def _facts(document: Document) -> Facts:
         triangles += count * len(places)
         points += [moved(corners, place) for place in places]
     animations = enumerate(document.all("animations"), 1)
-    return model_facts(
+    return _provenance(document) | model_facts(
         triangles,
         points,
         materials=len(document.all("materials")),
         rigged=bool(document.all("skins")),
         animations=[str(animation.get("name") or f"Animation {number}") for number, animation in animations],
     )
+
+
+def _provenance(document: Document) -> Facts:
+    """Sketchfab puts the title, the author and the licence among the extras."""
+    asset = document.json.get("asset", {})
+    given = asset | asset["extras"] if isinstance(asset.get("extras"), dict) else asset
+    return {key: given[key] for key in _PROVENANCE if given.get(key) and isinstance(given[key], str)}
 
 
 def _is_oblique(matrix: Array) -> bool:

@@ -184,3 +184,39 @@ def test_godot_loads_the_binary_scenes_that_it_saved_after_a_rewrite(folder):
         folder.add(name, resources.rewrite(data, {at("paint.tres"): at("a longer way/paint.tres")}))
         assert main_hue(folder.picture(name)) == "blue"
     assert run(LOAD).count("uses res://a longer way/paint.tres") == 2
+
+
+def test_a_binary_animation_is_not_taken_for_unitys(folder):
+    found = folder.add("walk.anim", godot_binary("res://step.wav", kind="Animation"))
+    assert (found.problem, found.facts["class"], found.references) == ("", "Animation", [at("step.wav")])
+
+
+def test_a_material_takes_the_colour_of_its_noise(folder):
+    body = """[sub_resource type="Gradient" id="1"]
+colors = PackedColorArray(0, 0.4, 0, 1, 0.1, 0.9, 0.1, 1)
+[sub_resource type="NoiseTexture2D" id="2"]
+color_ramp = SubResource("1")
+[resource]
+albedo_texture = SubResource("2")
+"""
+    folder.add("grass.tres", godot_resource(body=body))
+    assert main_hue(folder.picture("grass.tres")) == "green"
+
+
+@pytest.mark.parametrize(("metres", "hue"), [(10, "blue"), (1000, "red")])
+def test_a_scene_that_starts_hidden_is_drawn_without_a_vast_ground(folder, metres, hue):
+    parts = [
+        ("PlaneMesh", f"Vector2({metres}, {metres})", "0, 0, 1"),
+        ("BoxMesh", "Vector3(1, 1, 1)", "1, 0, 0"),
+    ]
+    inner, nodes = "", '[node name="Root" type="Node3D"]\nvisible = false\n'
+    for kind, size, colour in parts:
+        inner += (
+            f'[sub_resource type="StandardMaterial3D" id="m{kind}"]\n'
+        inner += f'albedo_color = Color({colour}, 1)\n'
+        )
+        inner += f'[sub_resource type="{kind}" id="{kind}"]\nsize = {size}\n'
+        inner += f'material = SubResource("m{kind}")\n'
+        nodes += f'[node name="{kind}" type="MeshInstance3D" parent="."]\nmesh = SubResource("{kind}")\n'
+    folder.add("yard.tscn", godot_scene(body=inner + nodes))
+    assert main_hue(folder.picture("yard.tscn")) == hue

@@ -68,3 +68,8 @@ def test_a_scene_shows_its_prefabs_where_they_stand(folder):
     folder.add("level.unity", unity_yaml(instance(1, 0), instance(2, 20)))
     left, top, right, bottom = folder.picture("level.unity").getbbox()
     assert bottom - top > 10 * (right - left)
+
+
+def test_unitys_own_ui_components_are_not_missed(folder):
+    image = "  m_Script: {fileID: 11500000, guid: fe87c0e1cc204ed48ad3b37840f39efc, type: 3}\n"
+    assert folder.add("hud.prefab", f"%YAML 1.1\n--- !u!114 &1\nMonoBehaviour:\n{image}").references == []

@@ -5,7 +5,7 @@ import pytest
 
 from assetkeep_daemon.formats import base, reading
 from assetkeep_daemon.render import scene
-from tests.daemon.formats.models.library import facts, saved
+from tests.daemon.formats.models.library import facts, linked, saved
 from tests.harness import models
 
 SIZE, Z_UP_SIZE = (1, 2, 3), (1, 3, 2)
@@ -143,3 +143,19 @@ def test_limits_refuse_by_name(tmp_path, monkeypatch):
     assert "more than 11 triangles" in reading.inspect(path).problem
     monkeypatch.setattr(base, "MAX_READ_BYTES", 100)
     assert "larger than 100 bytes" in reading.inspect(path).problem
+
+
+def test_drawing_a_gltf_measures_a_turned_part_by_the_vertices_in_its_bin(tmp_path):
+    buffer = bytearray(models.gltf_buffer())
+    corners = np.frombuffer(buffer, "<f4", 24).reshape(8, 3)
+    corners[:, 2] = corners[:, 0]
+    turned = [{"mesh": 0, "rotation": [0, np.sin(np.pi / 8), 0, np.cos(np.pi / 8)]}]
+    corners[corners[:, 1] > 0, 2] *= 0.5
+    path = saved(tmp_path, {"a.gltf": models.gltf("a.bin", nodes=turned), "a.bin": buffer})
+    assert reading.draw(linked(path)).facts["size_metres"] == pytest.approx([1.414, 1, 0.354], abs=0.001)
+
+
+def test_a_gltf_tells_who_made_it(tmp_path):
+    asset = {"version": "2.0", "copyright": "Jo", "extras": {"license": "CC-BY-4.0", "author": {"id": 1}}}
+    found = facts(tmp_path, {"a.glb": models.glb(asset=asset)})
+    assert (found["copyright"], found["license"], "author" in found) == ("Jo", "CC-BY-4.0", False)

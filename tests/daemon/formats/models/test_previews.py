@@ -182,7 +182,8 @@ def test_an_animation_without_a_mesh_shows_its_bones(tmp_path):
 
 def test_a_collision_hull_does_not_hide_its_model(tmp_path):
     nodes = [{"children": [1, 2]}, {"mesh": 0}, {"mesh": 0, "name": "UCX_Box", "scale": [3, 2, 2]}]
-    assert picture(tmp_path, {"a.glb": models.glb(nodes=nodes)}) == picture(tmp_path, {"a.glb": models.glb()})
+    hulled, bare = (picture(tmp_path, {"a.glb": data}) for data in (models.glb(nodes=nodes), models.glb()))
+    assert hulled.tobytes() == bare.tobytes()
 
 
 def test_blend_shows_its_embedded_picture_unless_we_can_draw_it(tmp_path):

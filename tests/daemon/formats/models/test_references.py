@@ -185,7 +185,9 @@ def test_corpus_models_keep_their_facts_when_rewritten(corpus, tmp_path):
     for path in corpus.rglob("*.*"):
         reader = readers.get(path.suffix[1:].lower())
         if reader and (before := reading.inspect(path.as_posix())).references:
-            changes = {old: Reference(f"./new/{n} é.1001.png") for n, old in enumerate(before.references)}
+            changes = {
+                old: old._replace(target=f"./new/{n} é.1001.png") for n, old in enumerate(before.references)
+            }
             after = reading.inspect(
                 saved(tmp_path, {f"copy{path.suffix}": reader.rewrite(path.read_bytes(), changes)})
             )
@@ -193,3 +195,9 @@ def test_corpus_models_keep_their_facts_when_rewritten(corpus, tmp_path):
             assert after.references == list(changes.values()) or b"<UDIM>" in path.read_bytes(), path
             rewritten += 1
     assert rewritten
+
+
+@pytest.mark.parametrize("painted", [True, False])
+def test_an_image_that_no_blender_material_uses_is_not_missed(tmp_path, painted):
+    found = reading.inspect(saved(tmp_path, {"a.blend": models.blend("photo.jpg", painted=painted)}))
+    assert found.references == [Reference("photo.jpg", optional=not painted)]

@@ -13,6 +13,7 @@ from assetkeep_daemon.formats.base import Source
 from assetkeep_daemon.formats.engines.godot.loading import Loaded
 from assetkeep_daemon.formats.engines.godot.meshes import Meshes, matrix_of
 from assetkeep_daemon.formats.engines.godot.sprites import Sprites
+from assetkeep_daemon.formats.engines.models import without_vast_ground
 from assetkeep_daemon.formats.models.geometry import rotation, scaling, translation
 from assetkeep_daemon.render.rasteriser import draw_scene
 from assetkeep_daemon.render.scene import Array, Mesh, Scene
@@ -47,7 +48,8 @@ def _placed(
         node = replace(scene, resource=entry.settings)
         # A parent that is not listed lies inside an instance.
         parent = places.get(entry.parent, places.get((entry.parent or "").partition("/")[0], above))
-        if parent is None or not node.get("visible", True):
+        is_top = entry.parent is None and len(opened) == 1
+        if parent is None or not (is_top or node.get("visible", True)):
             places[entry.path] = None
             yield None
             continue
@@ -88,7 +90,7 @@ def draw(main: Loaded) -> Image.Image | None:
     if main.document.nodes:
         walk = _placed(main, np.eye(4), None, (main.source.path,))
         nodes = list(filter(None, islice(walk, MAX_DRAWN_NODES)))
-        scene = _scene_of(nodes)
+        scene = without_vast_ground(_scene_of(nodes))
         for node, matrix, _ in () if scene.meshes else nodes:
             sprites.add_node(node, matrix)
     elif material := meshes.material(main):

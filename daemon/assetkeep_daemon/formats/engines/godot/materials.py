@@ -3,9 +3,11 @@
 import re
 from typing import Any, Literal
 
+import numpy as np
+
 from assetkeep_daemon.formats.engines.godot.loading import Loaded
 from assetkeep_daemon.formats.models.textures import texture_of
-from assetkeep_daemon.render.scene import BLACK, WHITE, Material, colour_of
+from assetkeep_daemon.render.scene import BLACK, WHITE, Array, Material, colour_of
 from assetkeep_daemon.render.texture import Texture
 
 _STANDARD = ("StandardMaterial3D", "ORMMaterial3D", "SpatialMaterial")
@@ -16,6 +18,13 @@ def _alpha(material: Loaded) -> Literal["opaque", "cutout", "blend"]:
     if material.get("transparency") in (2, 3) or material.get("params_use_alpha_scissor"):
         return "cutout"
     return "blend" if material.get("transparency") or material.get("flags_transparent") else "opaque"
+
+
+def _generated_colour(texture: Loaded | None) -> Array:
+    """The mean of the ramp that colours a noise or gradient texture, which has no pixels to read."""
+    ramp = texture and (texture.child("color_ramp") or texture.child("gradient"))
+    stops = np.reshape(ramp.get("colors", ()) if ramp else (), (-1, 4))
+    return np.array(stops[:, :3].mean(axis=0) if len(stops) else WHITE)
 
 
 def _standard(material: Loaded) -> Material:
@@ -32,7 +41,7 @@ def _standard(material: Loaded) -> Material:
     )
     (across, down, _), (right, lower, _) = material.get("uv1_scale", WHITE), material.get("uv1_offset", BLACK)
     return Material(
-        colour_of(colour, srgb=True),
+        colour_of(np.multiply(colour[:3], _generated_colour(material.child("albedo_texture"))), srgb=True),
         texture("albedo_texture"),
         opacity=min(colour[3], 1) if _alpha(material) != "opaque" else 1,
         alpha=_alpha(material),

@@ -13,12 +13,9 @@ from assetkeep_shared.operations.shapes import FileType
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-if TYPE_CHECKING:
-    pass
-
 _FILE_TYPES: dict[FileType, str] = {
     "scene": "PackedScene",
-    "model": r"\w*Mesh|MeshLibrary",
+    "model": r"(?!Navigation|Multi)\w*Mesh|MeshLibrary",
     "material": r"\w*Material(3D)?",
     "sprite": "SpriteFrames|TileSet|AtlasTexture",
     "texture": r"\w*Texture\w*|Image",

@@ -12,9 +12,6 @@ from assetkeep_shared.operations.shapes import FileType
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-if TYPE_CHECKING:
-    pass
-
 _FILE_TYPES: dict[int, FileType] = {
     Kind.Mesh: "model",
     Kind.Material: "material",

@@ -12,7 +12,7 @@ from PIL import Image
 
 from assetkeep_daemon.formats.base import Source
 from assetkeep_daemon.formats.engines import solids
-from assetkeep_daemon.formats.engines.models import meshes_in
+from assetkeep_daemon.formats.engines.models import meshes_in, without_vast_ground
 from assetkeep_daemon.formats.engines.unity.assets import parse
 from assetkeep_daemon.formats.engines.unity.meshes import (
     MIRROR,
@@ -256,4 +256,4 @@ def draw(source: Source, objects: Sequence[UnityObject]) -> Image.Image | None:
     if material := library.material(source):
         return draw_sphere(material)
     scene = _File(source, objects, library).scene()
-    return draw_scene(scene) if scene.meshes else None
+    return draw_scene(without_vast_ground(scene)) if scene.meshes else None

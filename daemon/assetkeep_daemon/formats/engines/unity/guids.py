@@ -18,16 +18,30 @@ from assetkeep_daemon.formats.engines.mentions import (
 _GUID = re.compile(r'(?:guid|GUID)[\\"]*+[ \t]*+[:=][\s\\"]*+([0-9a-fA-F]{32})\b')
 _AFTER_FILE_ID = re.compile(r'fileID[\\":= ]+-?\d+(?:,|&|&amp;)[\s\\"]*\Z')
 _BUILT_IN = "0" * 16
-# The Universal Render Pipeline's lit and unlit shaders, and the script that marks each of its materials.
-_OF_PIPELINE = (
+_OF_ENGINE = (
+    # The Universal Render Pipeline's lit and unlit shaders, and the script that marks each of its materials.
     "933532a4fcc9baf4fa0491de14d08ed7",
     "650dd9526735d5b46b79224bc6e94025",
     "d0353a89b1f911e48b9e16bdc9f2e058",
+    # Its additions to each camera and light.
+    "a79441f348de89743a2939f4d699eac1",
+    "474bcb49853aa07438625e644c072ee6",
+    # The UI library, up to Unity 2019.1.
+    "f70555f144d8491a825f0804e09c671c",
+    "f5f67c52d1564df4a8936ccd202a3bd8",
+    # Since then: Image, Text, Button, CanvasScaler, GraphicRaycaster, EventSystem and its input module.
+    "fe87c0e1cc204ed48ad3b37840f39efc",
+    "5f7201a12d95ffc409449d95f23cf332",
+    "4e29b1a8efbd4b44bb3f3716e73f07ff",
+    "0cd44c1031e13a943bb63640046fad76",
+    "dc42784cf147c0c48a680349fa168899",
+    "76c392e42b5098c458856cdf6ecaaaa1",
+    "4f231c4fb786f3946a6b90b886c48677",
 )
 
 
 def reference_to(guid: str, optional: bool = False) -> Reference | None:
-    is_engines = guid.startswith(_BUILT_IN) or guid in _OF_PIPELINE
+    is_engines = guid.startswith(_BUILT_IN) or guid in _OF_ENGINE
     return None if is_engines else Reference("", guid.lower(), "unity", optional)
 
 
