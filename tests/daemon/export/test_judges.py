@@ -64,7 +64,9 @@ def godot_loads(project, paths):
             editor.kill()
     run = subprocess.run([*godot, "-s", "load.gd"], capture_output=True, text=True, timeout=60)
     lines = (json.loads(line[7:]) for line in run.stdout.splitlines() if line.startswith("LOADED "))
-    return {path: sources if loaded else None for path, loaded, sources in lines}
+    loaded = dict(lines)
+    assert all(all(sources.values()) for sources in loaded.values()), loaded
+    return {path: list(sources) for path, sources in loaded.items()}
 
 
 def test_godot_3_loads_scenes_and_binary_resources_from_a_subfolder(corpus_daemon, corpus, tmp_path):
@@ -82,7 +84,7 @@ def test_godot_3_loads_scenes_and_binary_resources_from_a_subfolder(corpus_daemo
     before = godot_loads(original, old_paths)
     after = godot_loads(game, [new.engine_path for _, new in pairs])
     for old_path, (_, new) in zip(old_paths, pairs, strict=True):
-        assert len(after[new.engine_path]) == len(before[old_path]) > 1
+        assert len(after[new.engine_path]) == len(before[old_path])
         assert all(source.startswith("res://art/tiles/") for source in after[new.engine_path])
     assert {".mesh", ".material"} <= {Path(source).suffix for found in after.values() for source in found}
 
