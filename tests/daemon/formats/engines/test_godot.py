@@ -211,10 +211,7 @@ def test_a_scene_that_starts_hidden_is_drawn_without_a_vast_ground(folder, metre
     ]
     inner, nodes = "", '[node name="Root" type="Node3D"]\nvisible = false\n'
     for kind, size, colour in parts:
-        inner += (
-            f'[sub_resource type="StandardMaterial3D" id="m{kind}"]\n'
-        inner += f'albedo_color = Color({colour}, 1)\n'
-        )
+        inner += f'[sub_resource type="StandardMaterial3D" id="m{kind}"]\nalbedo_color = Color({colour}, 1)\n'
         inner += f'[sub_resource type="{kind}" id="{kind}"]\nsize = {size}\n'
         inner += f'material = SubResource("m{kind}")\n'
         nodes += f'[node name="{kind}" type="MeshInstance3D" parent="."]\nmesh = SubResource("{kind}")\n'
