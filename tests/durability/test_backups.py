@@ -19,6 +19,7 @@ def stocked(stocked):
     """`restore` starts a daemon of its own."""
     yield stocked
     stop_daemon(stocked.home)
+    stocked.process.wait()
 
 
 def restore(daemon, *file):

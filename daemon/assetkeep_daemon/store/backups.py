@@ -79,9 +79,3 @@ def write_out(source: Queries, target: Path) -> None:
 
 def _dailies(home: Home, uuid: str) -> list[Path]:
     return sorted(home.backups.glob(f"daily-{uuid[:8]}-*.db"), key=os.path.getmtime)
-
-
-def restore(home: Home, backup: Path | None) -> str:
-    from assetkeep_daemon.store import recovery
-
-    return recovery.restore(home, backup)
