@@ -11,6 +11,7 @@ from assetkeep_daemon.search.mirror import Mirror
 from assetkeep_daemon.search.names import ATTRIBUTES, word_key
 from assetkeep_daemon.search.neighbours import CLOSE, RELATED, Near, Neighbours, plainest
 from assetkeep_daemon.search.postings import Array, as_array, as_bitmap, positions, union
+from assetkeep_daemon.search.query import FILLER
 from assetkeep_daemon.search.question import Question
 
 COST_AS_COSINE = 0.0025
@@ -38,7 +39,7 @@ class Meaning:
     def scores(self, *, strictly: bool) -> dict[int, float]:
         """`strictly` keeps only those that have every word or one close to it, and are named for one."""
         question, names = self._question, self._mirror.names
-        if not any(map(self._lexicon.has_meaning, question.terms)):
+        if not any(map(self._lexicon.has_meaning, question.terms.keys() - FILLER)):
             return {}
         whole, *each = question.narrowly() if strictly else question.broadly()
         narrowed = len(self._within) * 2 < len(self._mirror.listed)

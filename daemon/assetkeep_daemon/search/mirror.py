@@ -89,8 +89,8 @@ class Mirror:
         return (assets & self.live) | self.beneath.any_of(bundles)
 
     def costs(self, ids: Array) -> Array:
-        """How far down among equal hits each goes. numpy selects fastest among 32-bit numbers."""
-        return self.columns["cost"].take(ids).astype(np.int32)
+        """How far down among equal hits each goes, in a byte."""
+        return self.columns["cost"].take(ids)
 
     def looks_of(self, ids: Array) -> Array:
         """For ascending ids. Zeros where there is no preview."""

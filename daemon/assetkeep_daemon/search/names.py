@@ -7,12 +7,11 @@ from typing import get_args
 from zlib import crc32
 
 import numpy as np
-from xxhash import xxh3_64_intdigest
 
 from assetkeep_daemon.formats.base import Trait
 from assetkeep_daemon.formats.registry import BY_EXTENSION, UNKNOWN
 from assetkeep_daemon.search.postings import Array, grown
-from assetkeep_daemon.search.texts import Interned, TextField, Texts
+from assetkeep_daemon.search.texts import Interned, TextField, Texts, hashes_of
 from assetkeep_daemon.search.words import folded, spaced
 from assetkeep_shared.operations.shapes import Colour
 
@@ -132,7 +131,7 @@ class Names:
         known = len(self.phrases)
         self.phrase[first:end] = numbers = self.phrases.number(phrases)
         self._describe_phrases(known)
-        self.spelling[first:end] = list(map(xxh3_64_intdigest, map(str.encode, spellings)))
+        self.spelling[first:end] = hashes_of(spellings)
         self.cost[first:end] = self._wordiness[numbers] + list(map(_lateness, lines, phrases))
 
     def _describe_phrases(self, first: int) -> None:

@@ -52,8 +52,11 @@ def grouped(keys: Iterable[Key], ids: Iterable[int]) -> dict[Key, list[int]]:
 def page_of(keys: Array, offset: int, limit: int) -> Array:
     """The positions that a stable sort of `keys` would put on one page, found without sorting them all."""
     end = min(offset + limit, len(keys))
-    if len(keys) <= 512 or offset >= end:
+    # numpy sorts bytes by counting them, and selects fastest among 32-bit numbers.
+    in_bytes = keys.itemsize == 1
+    if len(keys) <= (8192 if in_bytes else 512) or offset >= end:
         return keys.argsort(kind="stable")[offset:end]
+    keys = keys.astype(np.int32) if in_bytes else keys
     head = np.partition(keys, end - 1)[:end]
     within = keys <= head[-1]
     if offset:

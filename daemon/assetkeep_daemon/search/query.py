@@ -64,11 +64,7 @@ class Query(NamedTuple):
 
 
 def parse(text: str, *, as_typed: bool = False) -> Query:
-    tags = [quoted or bare for quoted, bare in _TAG.findall(text)]
-    text = _TAG.sub(" ", text)
-    extensions = [(starred or bare).lower() for starred, bare in _EXTENSION.findall(text)]
-    text = _POSSESSIVE.sub("", _EXTENSION.sub(lambda found: "* " if found[1] else " ", text))
-    text = _FILE_NAME.sub(lambda found: f"{split_name(found[0])[0]} {found[1]}", text)
+    text, tags, extensions = (text, [], []) if text.replace(" ", "").isalnum() else _without_syntax(text)
     line = " ".join(texts := words_of(text))
     optional = {word for style in _STYLE.findall(line) + _MAP_OF.findall(line) for word in style.split()}
     dimensions = _DIMENSIONS.findall(text)
@@ -85,6 +81,15 @@ def parse(text: str, *, as_typed: bool = False) -> Query:
     if as_typed and words and text[-1].isalnum():
         words[-1] = words[-1]._replace(unfinished=True)
     return Query(list(dict.fromkeys(words)), tags, extensions)
+
+
+def _without_syntax(text: str) -> tuple[str, list[str], list[str]]:
+    """What is left of the text, then its tags and its extensions."""
+    tags = [quoted or bare for quoted, bare in _TAG.findall(text)]
+    text = _TAG.sub(" ", text)
+    extensions = [(starred or bare).lower() for starred, bare in _EXTENSION.findall(text)]
+    text = _POSSESSIVE.sub("", _EXTENSION.sub(lambda found: "* " if found[1] else " ", text))
+    return _FILE_NAME.sub(lambda found: f"{split_name(found[0])[0]} {found[1]}", text), tags, extensions
 
 
 def kind_named_by(word: str) -> str:

@@ -51,11 +51,14 @@ class Equals:
         return len(self.ids)
 
     def page(self, offset: int, limit: int) -> Iterable[tuple[int, Match]]:
+        if len(self.ids) == 1:
+            return [(self.ids.min(), self.match)]
         ids = as_array(self.ids)
         costs, found = self.mirror.costs(ids), []
         if offset < _SPREAD:
             best = page_of(costs, 0, _SPREAD)
-            found = spread(self.mirror, ids[best], costs[best].tolist(), self.things)[offset : offset + limit]
+            first = spread(self.mirror, ids.take(best), costs.take(best).tolist(), self.things)
+            found = first[offset : offset + limit]
         if offset + limit > _SPREAD:
             found += ids[page_of(costs, max(offset, _SPREAD), limit - len(found))].tolist()
         return [(one, self.match) for one in found]
@@ -78,9 +81,9 @@ def spread(mirror: Mirror, ids: Array, costs: list[float], things: Collection[in
     phrases = mirror.names.phrase_of(ids)
     columns = (
         phrases,
-        mirror.columns["place"][ids],
-        mirror.columns["digest"][ids],
-        mirror.names.thing[phrases],
+        mirror.columns["place"].take(ids),
+        mirror.columns["digest"].take(ids),
+        mirror.names.thing.take(phrases),
     )
     repeats: dict[tuple[int, int], int] = {}
     seen = set()
@@ -90,8 +93,8 @@ def spread(mirror: Mirror, ids: Array, costs: list[float], things: Collection[in
             extra += _COPY_COST
         costs[row] += extra if thing in things else extra + _OTHER_THING_COST
         seen.add(digest)
-    order: list[int] = ids[np.argsort(costs, kind="stable")].tolist()
-    return order
+    members = ids.tolist()
+    return [members[row] for row in sorted(range(len(costs)), key=costs.__getitem__)]
 
 
 def varied(mirror: Mirror, ids: Array, costs: Array) -> Array:
@@ -120,8 +123,10 @@ def bands_of(mirror: Mirror, hits: BitMap, terms: list[Term]) -> list[Equals]:
 def page_from(mirror: Mirror, bands: Iterable[Band], offset: int, limit: int) -> list[Hit]:
     found: list[tuple[int, Match]] = []
     for band in bands:
-        if offset < len(band) and len(found) < limit:
+        if offset < len(band):
             found += band.page(offset, limit - len(found))
+        if len(found) == limit:
+            break
         offset = max(0, offset - len(band))
     hits = []
     for (one, match), group in zip(found, mirror.variants.groups_of([one for one, _ in found]), strict=True):

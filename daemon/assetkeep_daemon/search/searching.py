@@ -1,6 +1,6 @@
 """Answering one search."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from functools import reduce
 from operator import and_, itemgetter
 from typing import Any, NamedTuple
@@ -70,9 +70,9 @@ class Searching:
         self._matching = NOTHING if only_punctuation else self._with_all(self._needed or self._kinds)
         self._literal = self._of_kind(self._scope.narrow(self._matching))
         self._shown = mirror.variants.one_of_each(self._literal)
-        self._bands: list[Band] = [*bands_of(mirror, self._shown, self._terms)]
-        if not self._terms:
-            self._bands = [ByName(mirror, self._shown, "exact")]
+        self._bands: Sequence[Band] = [ByName(mirror, self._shown, "exact")]
+        if self._terms:
+            self._bands = bands_of(mirror, self._shown, self._terms)
 
     def add_related(self, lexicon: Lexicon | None, appearance: Appearance | None) -> None:
         mirror, terms, alone = self._mirror, self._terms, self._request.mode == "semantic"

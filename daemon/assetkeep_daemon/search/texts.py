@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import compress
 from typing import Any
 
 import numpy as np
+from xxhash import xxh3_64_intdigest
 
 from assetkeep_daemon.search.postings import Array, Postings, grouped, grown
 from assetkeep_daemon.search.words import spaced
@@ -67,21 +69,36 @@ class Interned(Texts):
 
     def __init__(self) -> None:
         super().__init__()
-        self._numbers: dict[str, int] = {}
+        self._recent = {"": 0}
+        self._hashes: Array = np.zeros(0, np.uint64)
+        self._numbers: Array = np.zeros(0, np.uint32)
 
     def __getstate__(self) -> dict[str, Any]:
-        """The table is only needed while texts arrive, so it is let go whenever a quiet library is saved."""
-        self._numbers = {}
+        """Whenever a quiet library is saved, recent texts are filed by hash, in a tenth of the room."""
+        hashes = np.append(self._hashes, hashes_of(self._recent))
+        numbers = np.append(self._numbers, np.fromiter(self._recent.values(), np.uint32))
+        self._hashes, places = np.unique(hashes, return_index=True)
+        self._numbers, self._recent = numbers[places], {}
         return vars(self)
 
     def number(self, texts: Sequence[str]) -> Array:
         if not any(texts):
             return np.zeros(len(texts), np.uint32)
-        numbers = self._numbers = self._numbers or dict(zip(self.all(), range(len(self)), strict=True))
-        new = [text for text in dict.fromkeys(texts) if text not in numbers]
-        numbers.update(zip(new, range(len(self), len(self) + len(new)), strict=True))
+        recent = self._recent
+        new = [text for text in dict.fromkeys(texts) if text not in recent]
+        if len(self._hashes):
+            hashes = hashes_of(new)
+            places = self._hashes.searchsorted(hashes) % len(self._hashes)
+            filed = self._hashes[places] == hashes
+            recent.update(zip(compress(new, filed), self._numbers[places[filed]].tolist(), strict=True))
+            new = list(compress(new, ~filed))
+        recent.update(zip(new, range(len(self), len(self) + len(new)), strict=True))
         self.extend(new)
-        return np.fromiter(map(numbers.__getitem__, texts), np.uint32, len(texts))
+        return np.fromiter(map(recent.__getitem__, texts), np.uint32, len(texts))
+
+
+def hashes_of(texts: Iterable[str]) -> Array:
+    return np.fromiter(map(xxh3_64_intdigest, map(str.encode, texts)), np.uint64)
 
 
 class TextField:

@@ -56,11 +56,11 @@ class Variants:
         self.followers |= as_bitmap(ids[follows])
 
     def groups_of(self, ids: Iterable[int]) -> list[list[int]]:
-        leaders, following, groups = self.leader.data, self.next.data, []
+        leaders, following, known, groups = self.leader.data, self.next.data, len(self.leader), []
         for one in ids:
-            member = (one < len(leaders) and leaders[one]) or one
+            member = (one < known and leaders[one]) or one
             groups.append(group := [member])
-            while member < len(leaders) and (member := following[member]):
+            while member < known and (member := following[member]):
                 group.append(member)
         return groups
 

@@ -1,3 +1,4 @@
+import pickle
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -7,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from assetkeep_daemon.search import keeping, snapshot
+from assetkeep_daemon.search.texts import Interned
 from assetkeep_daemon.store.store import Store
 from tests.daemon.search.shelf import Shelf
 from tests.harness.daemon import eventually, new_home
@@ -89,6 +91,15 @@ def test_following_any_writes_gives_what_a_rebuild_gives(some):
         shelf.reopen()
         assert answers(shelf) == followed
         shelf.index.close()
+
+
+@given(st.lists(st.lists(st.text("abé", max_size=2), max_size=6), max_size=4))
+def test_a_text_keeps_its_one_number_across_snapshots(batches):
+    texts = Interned()
+    for batch in batches:
+        assert texts.of(texts.number(batch)) == batch
+        texts = pickle.loads(pickle.dumps(texts))
+    assert sorted(texts.all()) == sorted({""}.union(*batches))
 
 
 def test_a_write_that_was_not_announced_is_a_disagreement(shelf):

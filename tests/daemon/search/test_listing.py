@@ -43,6 +43,11 @@ def test_what_is_no_variant(shelf, pair):
     assert group_of(shelf, pair[0]) == [pair[0]]
 
 
+def test_a_format_word_may_be_plural(shelf):
+    shelf.add("p/FBX/keg.fbx", "p/Blends/keg.blend")
+    assert group_of(shelf, "p/Blends/keg.blend") == ["p/FBX/keg.fbx", "p/Blends/keg.blend"]
+
+
 def test_a_group_holds_however_its_images_are_classed(shelf):
     shelf.add("icon.png", "icon.jpg")
     assert shelf.listed(file_type="sprite") == shelf.listed(file_type="texture") == ["icon.jpg", "icon.png"]

@@ -45,9 +45,38 @@ def test_related_hits_come_last_and_are_marked(furnished):
     assert furnished.matches("rock", mode="semantic")["dungeon/rock.glb"] == "exact"
 
 
-@pytest.mark.parametrize("query", ["xqzvt", "flurbgrompf", "asdf qwer zxcv", "epistemology", "12345", "木箱"])
-def test_nonsense_finds_nothing(furnished, query):
-    assert furnished.found(query) == []
+def test_the_dictionary_knows_the_words_that_the_model_does_not(furnished):
+    furnished.add("tools/hammer.glb", "tools/pallet.glb", "tools/sled.glb")
+    furnished.wait()
+    for query, name in {"casks": "dungeon/barrel", "mallet": "tools/hammer", "sleigh": "tools/sled"}.items():
+        assert next(iter(furnished.matches(query).items())) == (f"{name}.glb", "meaning")
+
+
+def test_what_is_only_made_of_a_related_thing_is_not_added(furnished):
+    furnished.add("dungeon/stone_large.glb", "dungeon/stairs_stone.glb")
+    furnished.wait()
+    assert {"dungeon/stone_large.glb", "dungeon/stairs_stone.glb"} & set(furnished.found("rock")) == {
+        "dungeon/stone_large.glb"
+    }
+
+
+def test_most_of_a_querys_words_are_enough_by_meaning(furnished):
+    furnished.add("dungeon/props/xq.glb")
+    assert furnished.matches("dungeon room props")["dungeon/props/xq.glb"] == "meaning"
+
+
+def test_nonsense_finds_nothing(furnished):
+    nonsense = [
+        "xqzvt",
+        "flurbgrompf",
+        "blorfle",
+        "asdf qwer zxcv",
+        "epistemology",
+        "or not",
+        "12345",
+        "木箱",
+    ]
+    assert [query for query in nonsense if furnished.found(query)] == []
 
 
 def test_tags_notes_and_embedded_text_have_meaning(furnished):

@@ -68,6 +68,12 @@ def test_a_word_with_an_exact_hit_is_not_guessed_at(shelf, query, name):
     assert shelf.found(query, file_type="image") == []
 
 
+def test_a_short_word_may_have_two_slips_if_it_sounds_the_same(shelf):
+    shelf.add("bicycle.glb", "castle.glb")
+    assert shelf.matches("bycicle") == {"bicycle.glb": "corrected"}
+    assert shelf.found("candle") == []
+
+
 def test_a_word_without_one_is_completed_or_corrected(shelf):
     shelf.add("barrel.glb", "sword.glb", "mushroom_red.glb")
     assert shelf.matches("barr") == {"barrel.glb": "prefix"}
