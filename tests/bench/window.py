@@ -32,9 +32,9 @@ def figures(desktop, daemon, library, seed):
     beside = f"slowest of {LAUNCHES}: {max(launches):.2f} s"
     yield Figure(f"Window: launch to first thumbnails, {library}", median(launches), "s", 1.5, beside=beside)
     taken = probe(*generator.queries(seed, QUERIES))
-    keys, turns = taken["keys"], taken["turns"]
+    keys, (turns, work) = taken["keys"], zip(*taken["turns"], strict=True)
     beside = f"median {median(keys):.0f} ms of {len(keys)} keys"
     yield Figure(f"Window: a key to its results drawn, p95, {library}", p95(keys), "ms", 100, beside=beside)
-    beside = f"median {median(turns):.1f} ms of {len(turns):,} frames"
+    beside = f"median {median(turns):.1f} ms of {len(turns):,} frames; most CPU in one {max(work):.0f} ms"
     yield Figure(f"Window: longest stall while scrolling, {library}", max(turns), "ms", 50, beside=beside)
     yield Figure(f"Window: most memory, {library}", taken["memory"], "MB", 250)

@@ -49,16 +49,16 @@ def keys(window):
 
 
 def turns(window):
-    """The gaps between frames of a fast scroll, with a leap to somewhere far off every 50."""
+    """Each frame of a fast scroll, as its length and the work in it. Every 50th leaps far off."""
     bar, chance, loop = window.grid.verticalScrollBar(), random.Random(0), QEventLoop()
     ticker = QTimer(interval=8)
     ticker.timeout.connect(loop.quit)
     ticker.start()
     for frame in range(FRAMES):
-        started = time.perf_counter()
+        started, spent = time.perf_counter(), time.thread_time()
         bar.setValue(bar.value() + 60 if frame % 50 else chance.randint(0, bar.maximum()))
         loop.exec()
-        yield (time.perf_counter() - started) * 1000
+        yield (time.perf_counter() - started) * 1000, (time.thread_time() - spent) * 1000
 
 
 def measure():

@@ -37,6 +37,9 @@ def open_window(screen, daemon, monkeypatch):
     yield open_one
     for driver in drivers:
         driver.close()
+    daemon.stop()
+    for driver in drivers:
+        driver.discard()
     gc.enable()
     if raised:
         raise raised[0]

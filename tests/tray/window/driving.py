@@ -2,13 +2,14 @@
 
 import time
 
-from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
+from PySide6.QtCore import QEvent, QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QLabel, QLineEdit
 
 from assetkeep_shared.operations.browsing import GetAsset
 from assetkeep_shared.operations.finding import ListAssets
+from assetkeep_tray.window.state.lanes import Lane
 from assetkeep_tray.window.window import LibraryWindow
 from tests.harness.needs import program
 
@@ -65,6 +66,14 @@ class Driver:
         for dialog in self.window.findChildren(QDialog):
             dialog.close()
         self.window.close()
+
+    def discard(self):
+        """Ends its threads, once its daemon has stopped."""
+        pause(20)
+        for lane in self.window.findChildren(Lane):
+            lane.finish()
+        self.window.deleteLater()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
     def settled(self):
         until(lambda: self.context.results.shown == self.context.results.view)

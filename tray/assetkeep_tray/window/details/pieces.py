@@ -51,7 +51,7 @@ class Preview(QWidget):
                 draw_picture(painter, colours(), area, asset.file_type, self._thumbnails.get(asset.id), box)
             if self._player.playing:
                 x = (self.width() - box.width()) // 2 + round(self._played * box.width())
-                painter.fillRect(x, 16, 2, self.height() - 32, QColor(colours().text))
+                painter.fillRect(x, 16, 2, self.height() - 32, QColor(colours().accent_hover))
 
     def _advance(self, share: float) -> None:
         self._played = share

@@ -49,7 +49,7 @@ class StatusBar(QFrame):
         phrases = [
             f"{counted(status.assets, 'file')} in the library",
             f"{selected:,} selected" if selected else "",
-            f"{status.pending_jobs:,} still to read" if status.pending_jobs else "",
+            f"{counted(status.pending_jobs, 'background job')} to go" if status.pending_jobs else "",
             "fetching the search model" if status.semantic.state == "downloading" else "",
         ]
         self.counts.setText("  ·  ".join(filter(None, phrases)))
