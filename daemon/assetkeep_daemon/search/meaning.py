@@ -125,4 +125,5 @@ class Meaning:
         covered = np.average(np.maximum(literal, by_word.clip(0, _LITERAL)), 1, self._question.weights)
         mixed = scores + _WORD_BY_WORD * (covered - scores)
         # The props of a dungeon pack suit "dungeon room props", whatever their names.
-        return np.maximum(mixed, covered * (np.count_nonzero(literal, axis=1) > 1))
+        lifted: Array = np.maximum(mixed, covered * (np.count_nonzero(literal, axis=1) > 1))
+        return lifted
