@@ -50,6 +50,18 @@ def licence_overrides(queries: Queries, ids: Iterable[int]) -> dict[int, str]:
     )
 
 
+def last_licences(queries: Queries, ids: Iterable[int]) -> dict[int, str]:
+    """Of those that are missing or offline."""
+    return dict(
+        queries.rows(
+            f"""SELECT assets.id, seen.license FROM assets JOIN folders ON folders.id = folder_id
+            JOIN inspections AS seen ON asset_id = assets.id
+            WHERE assets.id IN {IDS} AND (assets.missing OR offline) AND length(seen.license)""",
+            listed(ids),
+        )
+    )
+
+
 def unknown(queries: Queries, ids: Iterable[int]) -> list[int]:
     return queries.column(
         "SELECT value FROM json_each(?) WHERE NOT EXISTS (SELECT 1 FROM live_assets WHERE id = value)",
