@@ -9,7 +9,7 @@ from operator import attrgetter
 
 from assetkeep_daemon.formats.base import Trait
 from assetkeep_daemon.formats.files import Files, LibraryFile
-from assetkeep_daemon.formats.registry import format_of
+from assetkeep_daemon.formats.registry import UNKNOWN, format_of
 from assetkeep_daemon.graph.sidecars import stem_of
 from assetkeep_daemon.graph.tables import Table, is_image, parts_of
 from assetkeep_daemon.sources.naming import extension_of
@@ -50,8 +50,7 @@ def nearest(files: Files, candidates: Iterable[LibraryFile], start: LibraryFile)
 def _endings(referrer: LibraryFile, target: str) -> Iterator[tuple[str, ...]]:
     *folders, name = parts_of(target)
     meant = parts_of(joined(referrer.folder, target))[:-1]
-    known = format_of(target)
-    may_be_image = is_image(target) or (known.file_type == "other" and Trait.SUPPORT not in known.traits)
+    may_be_image = is_image(target) or format_of(target) is UNKNOWN
     for last in (name, f"{stem_of(name)}/") if may_be_image else (name,):
         yield (*meant, last)
         yield from ((*folders[start:], last) for start in range(len(folders) + 1))

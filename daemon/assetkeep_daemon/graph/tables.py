@@ -31,7 +31,9 @@ def parts_of(path: str) -> list[str]:
 
 
 def is_image(name: str) -> bool:
-    return format_of(name).file_type in ("texture", "sprite")
+    """Not a tile set or an atlas, which only names one."""
+    known = format_of(name)
+    return known.file_type in ("texture", "sprite") and Trait.REFERS not in known.traits
 
 
 class Table:

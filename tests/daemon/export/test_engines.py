@@ -248,3 +248,9 @@ def test_a_different_class_of_the_same_name_is_reported(studio):
     game = studio.game("godot", {"mine.gd": b"class_name State\n"})
     [warning] = studio.export(game / "a", script_kit(studio)["hero/jump.gd"]).warnings
     assert "base.gd has the same class_name" in warning and "mine.gd" in warning
+
+
+def test_a_lost_tile_set_is_missing_and_not_taken_for_its_image(studio):
+    tiled = b'<map tilewidth="8" tileheight="8"><tileset firstgid="1" source="grass.tsx"/></map>'
+    details = studio.details(studio.pack({"meadow.tmx": tiled, "grass.png": RED})["meadow.tmx"])
+    assert (details.dependencies, details.missing_dependencies) == ([], ["grass.tsx"])

@@ -12,18 +12,19 @@ from assetkeep_daemon.render.scene import Mesh, Scene
 from assetkeep_shared.errors import Unreadable
 
 _VAST_METRES = 40
-_DWARFING = 4
+_DWARFING = 3
 
 
 def without_vast_ground(scene: Scene) -> Scene:
     """A plane that stretches to the horizon would leave all that stands on it a speck."""
     sizes = [np.ptp(mesh.positions, axis=0) for mesh in scene.meshes]
-    spans = [min(x, z) if min(x, z) >= max(_VAST_METRES, 20 * y) else 0 for x, y, z in sizes]
-    rest = [mesh.positions for mesh, span in zip(scene.meshes, spans, strict=True) if not span]
-    if not rest or len(rest) == len(spans):
+    span = max((min(x, z) for x, y, z in sizes if min(x, z) > 20 * y), default=0)
+    # The sides of a slab are meshes of their own, and as long as its top.
+    rest = [mesh for mesh, size in zip(scene.meshes, sizes, strict=True) if size.max() < span]
+    if span < _VAST_METRES or not rest:
         return scene
-    reach = _DWARFING * np.ptp(np.concatenate(rest), axis=0).max()
-    return Scene([mesh for mesh, span in zip(scene.meshes, spans, strict=True) if span <= reach])
+    reach = np.ptp(np.concatenate([mesh.positions for mesh in rest]), axis=0).max()
+    return Scene(rest) if reach < span / _DWARFING else scene
 
 
 def measured(load: Callable[[], list[Mesh]]) -> Inspection:

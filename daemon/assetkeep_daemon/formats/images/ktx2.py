@@ -25,6 +25,7 @@ _BY_VULKAN_FORMAT = {
         for first, spacing, sample in ((70, 7, "u2"), (76, 7, "f2"), (100, 3, "f4"))
         for count, channels in enumerate(("L", "RG", "RGB", "RGBA"))
     },
+    123: Layout("RGBE", "u4", masks=(511, 511 << 9, 511 << 18, 31 << 27)),
     **dict.fromkeys((131, 132, 133, 134), blocks("BC1")),
     **dict.fromkeys((135, 136), blocks("BC2")),
     **dict.fromkeys((137, 138), blocks("BC3")),

@@ -16,7 +16,7 @@ _BLOCK_MODES = {"4": "L", "5": "RGB", "6": "RGB"}
 @dataclass(frozen=True)
 class Layout:
     channels: str
-    """In the order stored: R, G, B, A, L for grey, and X for padding."""
+    """In the order stored: R, G, B, A, L for grey, E for a shared exponent, and X for padding."""
     sample: str = "u1"
     """The numpy type of a channel or, with `masks`, of a whole pixel."""
     masks: tuple[int, ...] = ()
@@ -73,6 +73,10 @@ def read_surface(file: BinaryIO, layout: Layout, width: int, height: int, side: 
 def _samples(units: NDArray[np.uint8], layout: Layout) -> NDArray[Any]:
     if layout.masks:
         pixels = units @ (1 << 8 * np.arange(layout.unit_bytes, dtype=np.int64))
+        if layout.channels == "RGBE":
+            fields = np.dstack([(pixels & mask) // (mask & -mask) for mask in layout.masks])
+            light: NDArray[Any] = fields[..., :3] * np.exp2(fields[..., 3:] - 24.0)
+            return light.astype(np.float32)
         samples = np.dstack([(pixels & mask) * 255 // max(mask, 1) for mask in layout.masks]).astype(np.uint8)
     else:
         samples = units.view("<" + layout.sample)

@@ -217,3 +217,12 @@ def test_a_scene_that_starts_hidden_is_drawn_without_a_vast_ground(folder, metre
         nodes += f'[node name="{kind}" type="MeshInstance3D" parent="."]\nmesh = SubResource("{kind}")\n'
     folder.add("yard.tscn", godot_scene(body=inner + nodes))
     assert main_hue(folder.picture("yard.tscn")) == hue
+
+
+def test_a_sprite_that_lies_flat_in_space_is_seen_from_above(folder):
+    body = """[node name="Mark" type="Sprite3D"]
+transform = Transform3D(1, 0, 0, 0, -4e-08, -1, 0, 1, -4e-08, 0, 0, 0)
+texture = ExtResource("1")
+"""
+    folder.add("mark.tscn", godot_scene("res://sheet.png", body=body))
+    assert folder.picture("mark.tscn").size == (16, 8)

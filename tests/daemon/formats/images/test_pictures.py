@@ -238,3 +238,12 @@ def test_decoding_for_a_model_keeps_colour_under_transparency():
     assert shows_quarters(texture) and texture.getchannel("A").getextrema() == (0, 0)
     with pytest.raises(Unreadable):
         decode(b"not an image", 64)
+
+
+def test_a_ktx2_with_a_shared_exponent(tmp_path):
+    light = np.asarray(RGB, np.uint32)
+    pixels = light[..., 0] | light[..., 1] << 9 | light[..., 2] << 18 | 16 << 27
+    packed = build.ktx2(RGB.size, [pixels.astype("<u4").tobytes()], 123)
+    plain = build.ktx2(RGB.size, [(light / 256).astype("<f4").tobytes()], 106)
+    one, other = (build.previewed(build.written(tmp_path, "sky.ktx2", data)) for data in (packed, plain))
+    assert one.tobytes() == other.tobytes()

@@ -5,6 +5,7 @@ from array import array
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
 from PIL import Image
 
 from assetkeep_daemon.formats.engines.godot.loading import Loaded
@@ -50,7 +51,9 @@ class Sprites:
             picture = flipped(picture, node.get("flip_h"), node.get("flip_v"))
             centre, (x, y) = node.get("centered", True) / 2, node.get("offset", (0, 0))
             picture = tinted(picture, node.get("modulate", (1, 1, 1, 1)))
-            self._add(picture, x - picture.width * centre, y - picture.height * centre, matrix)
+            # A sprite in space may lie flat, and would be seen edge on.
+            facing = np.eye(4) if node.type.endswith("3D") else matrix
+            self._add(picture, x - picture.width * centre, y - picture.height * centre, facing)
 
     def _shown_by(self, node: Loaded) -> Image.Image | None:
         if node.type.startswith("AnimatedSprite"):
