@@ -5,6 +5,7 @@ import stat
 import sys
 from collections import defaultdict
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 import xxhash
@@ -51,7 +52,7 @@ def list_folder(path: str, own_folders: Collection[str] = ()) -> Listing:
             names.append(name)
             try:
                 if entry.is_dir(follow_symlinks=False):
-                    if _is_junction(entry):
+                    if sys.platform == "win32" and is_link(f"{path}/{name}"):
                         listing.skipped.append((name, _LINK))
                     elif entry.path not in own_folders:
                         listing.folders.append(name)
@@ -93,17 +94,18 @@ def list_inside(package: str) -> dict[str, Listing]:
     return dict(listings)
 
 
+def is_link(path: str) -> bool:
+    with suppress(OSError):
+        found = os.lstat(disk_path(path))
+        return stat.S_ISLNK(found.st_mode) or getattr(found, "st_reparse_tag", 0) == _WINDOWS_JUNCTION
+    return False
+
+
 def _finished(listing: Listing, names: list[str]) -> Listing:
     listing.mark = mark_of(names)
     beside = set(listing.folders)
     listing.folders = sorted(name for name in beside if not leaves_out_folder(name, listing.mark, beside))
     return listing
-
-
-def _is_junction(entry: os.DirEntry[str]) -> bool:
-    if sys.platform == "win32":
-        return entry.stat(follow_symlinks=False).st_reparse_tag == _WINDOWS_JUNCTION
-    return False
 
 
 def _unfit(path: str, found: os.stat_result) -> str | None:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from assetkeep_daemon.ingest.batch import Batch
 from assetkeep_daemon.ingest.identity import Arrival, is_folder_moved
-from assetkeep_daemon.ingest.listing import Listing, list_folder, list_inside
+from assetkeep_daemon.ingest.listing import Listing, is_link, list_folder, list_inside
 from assetkeep_daemon.ingest.rules import Rules
 from assetkeep_daemon.sources.packages import is_package
 from assetkeep_daemon.store import bundles, folders, records
@@ -63,6 +63,9 @@ class Scan:
 
     def _survey(self, folder: Folder) -> bool:
         """Returns whether the folder is there."""
+        if folder.parent_id and is_link(folder.path):
+            self._lose(folder, offline=False)
+            return False
         try:
             listing = self._list(folder.path)
         except OSError as error:
