@@ -50,7 +50,7 @@ def _keep_freed_memory() -> None:
 def _keep_sound(surfaces: Surfaces) -> bool:
     """Drops triangles with a corner that is nowhere, and keeps stray vertices from widening the frame."""
     positions = surfaces.positions
-    sound: Array = (np.abs(positions) < 1e18).all(axis=0)
+    sound = np.abs(positions).max(axis=0) < 1e18
     if not sound.all():
         surfaces.keep(np.flatnonzero(sound.take(surfaces.triangles).all(axis=0)))
     if not surfaces.triangles.size:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import BinaryIO
 
 import numpy as np
-from PIL import Image, ImageFile, TiffImagePlugin
+from PIL import Image, ImageFile, PngImagePlugin, TiffImagePlugin
 
 from assetkeep_daemon.formats.images.limits import check_whole, stride
 
@@ -25,7 +25,7 @@ def sampled(opened: ImageFile.ImageFile, file: BinaryIO, side: int) -> Image.Ima
     """Evenly spaced pixels of it, or None where its encoding cannot be read in parts."""
     width, height = opened.size
     step = stride(width, height, 2 * side)
-    if opened.format == "PNG":
+    if isinstance(opened, PngImagePlugin.PngImageFile):
         if opened.info.get("interlace"):
             # The first pass is itself a whole image, an eighth of the size.
             width, height, step = -(-width // 8), -(-height // 8), max(step // 8, 1)
@@ -47,7 +47,9 @@ def sampled(opened: ImageFile.ImageFile, file: BinaryIO, side: int) -> Image.Ima
     return picture
 
 
-def _png_strips(opened: ImageFile.ImageFile, file: BinaryIO, width: int, height: int) -> Strips:
+def _png_strips(opened: PngImagePlugin.PngImageFile, file: BinaryIO, width: int, height: int) -> Strips:
+    assert opened.png
+    raw_mode = opened.png.im_rawmode
     file.seek(24)
     depth, colour_type = file.read(2)
     channels = _PNG_CHANNELS[colour_type]
@@ -68,8 +70,8 @@ def _png_strips(opened: ImageFile.ImageFile, file: BinaryIO, width: int, height:
         strip = Image.frombytes(lanes, (len(above) // len(lanes), count + 1), stream, "zip", lanes)
         above = strip.crop((0, count, strip.width, count + 1)).tobytes()
         strip = strip.crop((0, 1, strip.width, count + 1))
-        if not halved and lanes != opened.tile[0].args:
-            strip = Image.frombytes(opened.mode, (width, count), strip.tobytes(), "raw", opened.tile[0].args)
+        if not halved and lanes != raw_mode:
+            strip = Image.frombytes(opened.mode, (width, count), strip.tobytes(), "raw", raw_mode)
         yield top, strip
 
 
