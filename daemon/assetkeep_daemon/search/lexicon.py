@@ -8,14 +8,12 @@ import re
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
 from assetkeep_daemon.search.background import HubModel, remembered
 from assetkeep_daemon.search.networks import TextNetwork
 from assetkeep_daemon.search.postings import Array, grown
-from assetkeep_daemon.search.thesaurus import Thesaurus
 from assetkeep_daemon.search.vectors import Vectors, unit
 from assetkeep_daemon.store.vectors import VectorCache
 
@@ -44,20 +42,12 @@ _WORDS_AT_ONCE = 128
 _SHORTLIST = 600
 
 
-class Idea(NamedTuple):
-    """What some words mean to the model, and their relatives by the dictionary."""
-
-    vector: Array
-    relatives: dict[str, float]
-
-
 class Lexicon:
     def __init__(
         self, folder: Path, cache: Path, words: list[str], lock: AbstractContextManager[object]
     ) -> None:
         """`words` grows as the library does."""
         self.network = TextNetwork(folder, "model")
-        self.thesaurus = Thesaurus()
         self._cache = VectorCache(cache / "meanings.db", self.network.identity)
         self._source, self._taken, self._lock = words, 0, lock
         asked = self._remembered(_EVERYDAY)
@@ -98,9 +88,6 @@ class Lexicon:
         short = len(word) > 1 and word.isascii() and word.isalpha() and self.network.knows(word)
         return short or bool(_PRONOUNCEABLE.fullmatch(word))
 
-    def is_english(self, word: str) -> bool:
-        return self.network.knows(word) or self.thesaurus.look_up(word) is not None
-
     def ask(self, texts: Sequence[str]) -> Array:
         return unit(self.network.embed(texts) - self._query_centre)
 
@@ -113,28 +100,22 @@ class Lexicon:
             sums[longer] += self._vectors.get(np.array([rows[number][place] for number in longer]))
         return unit(sums)
 
-    def closeness(self, words: Sequence[str], ideas: Sequence[Idea]) -> Array:
-        """A row for each word and a column for each idea. A word that is not embedded scores 0."""
+    def closeness(self, words: Sequence[str], vectors: Array) -> Array:
+        """A row for each word and a column for each vector. A word that is not embedded scores 0."""
         rows = np.array([self.rows.get(word, -1) for word in words], np.intp)
-        scores = np.zeros((len(rows), len(ideas)), np.float32)
-        scores[rows >= 0] = self._scores(rows[rows >= 0], ideas)
+        scores = np.zeros((len(rows), len(vectors)), np.float32)
+        scores[rows >= 0] = self._scores(rows[rows >= 0], vectors)
         return scores
 
-    def nearest(self, idea: Idea, least: float) -> list[str]:
-        rows = self._vectors.shortlist(idea.vector, len(self.words), _SHORTLIST)
-        if idea.relatives:
-            rows = np.union1d(rows, [self.rows[word] for word in idea.relatives])
-        scores = self._scores(rows, [idea])[:, 0]
+    def nearest(self, vector: Array, least: float) -> list[str]:
+        rows = self._vectors.shortlist(vector, len(self.words), _SHORTLIST)
+        scores = self._scores(rows, vector[None])[:, 0]
         order = np.argsort(-scores)[: np.count_nonzero(scores >= least)]
         return [self.words[row] for row in rows[order].tolist()]
 
-    def _scores(self, rows: Array, ideas: Sequence[Idea]) -> Array:
-        """Cosines, less for a hub. A relative goes its share of the rest of the way to 1."""
-        vectors = np.array([idea.vector for idea in ideas])
+    def _scores(self, rows: Array, vectors: Array) -> Array:
+        """Cosines, less for a hub."""
         scores: Array = self._vectors.get(rows) @ vectors.T - self._handicaps[rows, None]
-        for column, idea in zip(scores.T, ideas, strict=True):
-            if idea.relatives:
-                column += (1 - column) * [idea.relatives.get(self.words[row], 0) for row in rows.tolist()]
         return scores
 
     def _as_things(self, words: Sequence[str]) -> Array:

@@ -4,7 +4,7 @@ import numpy as np
 from pyroaring import BitMap
 
 from assetkeep_daemon.render.looks import likeness
-from assetkeep_daemon.search.lexicon import Idea, Lexicon
+from assetkeep_daemon.search.lexicon import Lexicon
 from assetkeep_daemon.search.mirror import FAMILY, FILE_TYPES, Mirror
 from assetkeep_daemon.search.neighbours import CLOSE, Neighbours, plainest
 from assetkeep_daemon.search.postings import Array, as_array, as_bitmap, page_of, union
@@ -33,7 +33,7 @@ def alike(mirror: Mirror, lexicon: Lexicon | None, one: int, within: BitMap) -> 
         sources.insert(0, BitMap.intersection(*sources))
     if lexicon and (vector := lexicon.sums([phrase])[0]).any():
         neighbours = Neighbours(mirror, lexicon, within)
-        sources += neighbours.holders(neighbours.of(Idea(vector, {}), CLOSE))
+        sources += neighbours.holders(neighbours.of(vector, CLOSE))
     candidates = plainest(mirror, sources)
     if look.any():
         kin = mirror.facets.types.any_of(np.compress(FAMILY[file_type] == FAMILY, FILE_TYPES).tolist())

@@ -5,7 +5,7 @@ from itertools import chain, combinations
 import numpy as np
 from pyroaring import BitMap
 
-from assetkeep_daemon.search.lexicon import Idea, Lexicon
+from assetkeep_daemon.search.lexicon import Lexicon
 from assetkeep_daemon.search.matching import IN_EMBEDDED, IN_NAME, IN_NOTES, IN_PATH, IN_TAG, Term
 from assetkeep_daemon.search.mirror import Mirror
 from assetkeep_daemon.search.names import ATTRIBUTES, word_key
@@ -41,7 +41,8 @@ class Meaning:
         question, names = self._question, self._mirror.names
         if not any(map(self._lexicon.has_meaning, question.terms.keys() - FILLER)):
             return {}
-        whole, *each = question.narrowly() if strictly else question.broadly()
+        vectors = question.narrowly() if strictly else question.broadly()
+        whole, each = vectors[0], vectors[1:]
         narrowed = len(self._within) * 2 < len(self._mirror.listed)
         least = CLOSE if strictly else question.least_closeness() - _NARROW_SCOPE_TRUST * narrowed
         related = self._neighbours.of(whole, least)
@@ -51,7 +52,7 @@ class Meaning:
             ids = ids[np.isin(names.thing[names.phrase_of(ids)], list(self.things))]
         if not len(ids):
             return {}
-        by_name, by_word = self._by_name(ids, [whole, *each])
+        by_name, by_word = self._by_name(ids, vectors)
         elsewhere = self._elsewhere(ids, related, whole)
         scores = np.maximum(by_name, elsewhere) + 0.1 * np.minimum(by_name, elsewhere)
         if len(each) > 1:
@@ -59,12 +60,12 @@ class Meaning:
         kept = scores - self._mirror.costs(ids) * COST_AS_COSINE >= least * 0.8
         return dict(zip(ids[kept].tolist(), scores[kept].tolist(), strict=True))
 
-    def _sources(self, related: Near, each: list[Idea], *, strictly: bool) -> list[BitMap]:
+    def _sources(self, related: Near, each: Array, *, strictly: bool) -> list[BitMap]:
         """Sets of candidates, the likeliest first: those that have each word or a close one."""
         holders = self._neighbours.holders(related)
         if len(each) == 1:
             return holders
-        close = [self._neighbours.of(idea, CLOSE) for idea in each]
+        close = [self._neighbours.of(vector, CLOSE) for vector in each]
         complete = self._within
         for term, near in zip(self._terms, close, strict=True):
             complete = union([complete & find.ids for find in chain(term.finds, *near.values())])
@@ -75,13 +76,13 @@ class Meaning:
             sources += [ids for near in close for ids in self._neighbours.holders(near)[:3]]
         return sources
 
-    def _by_name(self, ids: Array, ideas: list[Idea]) -> tuple[Array, Array]:
-        """Each name's closeness to the first idea, and that of its nearest word to each of the others."""
+    def _by_name(self, ids: Array, vectors: Array) -> tuple[Array, Array]:
+        """Each name's closeness to the first vector, and that of its nearest word to each of the others."""
         names = self._mirror.names
         phrases, rows = np.unique(names.phrase_of(ids), return_inverse=True)
         split = [dict.fromkeys(phrase.split() or [""]) for phrase in names.phrases.of(phrases)]
         lengths = np.array(list(map(len, split)))
-        closeness, starts = self._closeness(list(chain(*split)), ideas), lengths.cumsum() - lengths
+        closeness, starts = self._closeness(list(chain(*split)), vectors), lengths.cumsum() - lengths
         nearest = np.maximum.reduceat(closeness, starts)
         # A brown meteor is no less a meteor.
         counts = np.array([word not in ATTRIBUTES for word in chain(*split)]) | (closeness[:, 0] > RELATED)
@@ -89,21 +90,21 @@ class Meaning:
         overall = total / np.add.reduceat(counts * 1, starts).clip(1) ** _DILUTION
         return (overall + _NEAREST_WORD * (nearest[:, 0] - overall))[rows], nearest[rows, 1:]
 
-    def _closeness(self, words: list[str], ideas: list[Idea]) -> Array:
+    def _closeness(self, words: list[str], vectors: Array) -> Array:
         numbers = {word: number for number, word in enumerate(dict.fromkeys(words))}
-        closeness = self._lexicon.closeness(list(numbers), ideas)
+        closeness = self._lexicon.closeness(list(numbers), vectors)
         for word, near in zip(numbers, closeness.max(axis=1) > RELATED, strict=True):
             if word in self._echoes:
                 closeness[numbers[word], 0] *= _ECHO
-            if near and self._neighbours.misleads(word, ideas[0]):
+            if near and self._neighbours.misleads(word):
                 closeness[numbers[word]] = 0
         return closeness[[numbers[word] for word in words]]
 
-    def _elsewhere(self, ids: Array, related: Near, idea: Idea) -> Array:
+    def _elsewhere(self, ids: Array, related: Near, vector: Array) -> Array:
         """By the nearest word outside the name. One word of a long text, such as an atlas's, says less."""
         scores, members, embedded = np.zeros(len(ids)), as_bitmap(ids), self._mirror.embedded
         words = [word for word in related if word not in self._echoes]
-        for word, (closeness,) in zip(words, self._lexicon.closeness(words, [idea]), strict=True):
+        for word, (closeness,) in zip(words, self._lexicon.closeness(words, vector[None]), strict=True):
             for find in related[word]:
                 # A folder is shared by many, so a chance likeness to it would bring them all.
                 if find.loss == IN_NAME or (find.loss == IN_PATH and closeness < CLOSE):

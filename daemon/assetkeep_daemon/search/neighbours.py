@@ -5,10 +5,10 @@ from itertools import islice
 
 from pyroaring import BitMap
 
-from assetkeep_daemon.search.lexicon import Idea, Lexicon
+from assetkeep_daemon.search.lexicon import Lexicon
 from assetkeep_daemon.search.matching import Find, Matcher
 from assetkeep_daemon.search.mirror import Mirror
-from assetkeep_daemon.search.postings import as_array, as_bitmap, page_of, union
+from assetkeep_daemon.search.postings import Array, as_array, as_bitmap, page_of, union
 from assetkeep_daemon.search.query import kind_named_by
 
 # Cosines. Words that have nothing to do with each other stay below about 0.25.
@@ -25,24 +25,23 @@ class Neighbours:
         self._starts = {word[:2] for word in self._typed}
         self._matcher = Matcher(mirror, within)
 
-    def of(self, idea: Idea, least: float) -> Near:
+    def of(self, vector: Array, least: float) -> Near:
         found = (
             (word, finds)
-            for word in self._lexicon.nearest(idea, least)
+            for word in self._lexicon.nearest(vector, least)
             if (finds := [find for find in self._matcher.finds([word]) if find.ids.intersect(self._within)])
-            and not self.misleads(word, idea)
+            and not self.misleads(word)
         )
         return dict(islice(found, _NEIGHBOURS))
 
     def holders(self, near: Near) -> list[BitMap]:
         return [union([find.ids for find in finds]) & self._within for finds in near.values()]
 
-    def misleads(self, word: str, idea: Idea) -> bool:
+    def misleads(self, word: str) -> bool:
         """A word such as "sound" is near every sound, and "rocket" only looks like "rock"."""
         if kind_named_by(word):
             return True
-        suspect = word[:2] in self._starts and word not in idea.relatives
-        return suspect and any(self._only_looks_like(word, typed) for typed in self._typed)
+        return word[:2] in self._starts and any(self._only_looks_like(word, typed) for typed in self._typed)
 
     def _only_looks_like(self, word: str, typed: str) -> bool:
         network = self._lexicon.network
@@ -52,8 +51,7 @@ class Neighbours:
         if typed.startswith(word) and len(word) > 3:
             return False
         # The model sees a rare word in pieces, and relates it to any word that starts with the same one.
-        first = network.pieces(word)[:1]
-        return first == network.pieces(typed)[:1] and len("".join(first)) < 5
+        return network.pieces(word)[:1] == network.pieces(typed)[:1]
 
 
 def plainest(mirror: Mirror, sources: Iterable[BitMap]) -> BitMap:

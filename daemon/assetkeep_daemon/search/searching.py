@@ -40,7 +40,7 @@ NAMED_CONTAINERS = 5
 PLENTY = 100
 """With this many literal hits, none is added by meaning."""
 MOST_RELATED = 200
-_SHARE_OF_BEST = 0.55
+_SHARE_OF_BEST = 0.5
 _BEATS_A_DOUBTFUL_HIT = 0.35
 _MARGIN_AS_COSINE = 4
 
@@ -132,7 +132,7 @@ class Searching:
         first, *others = self._needed
         # A guess that the other words bear out is no longer one.
         guessed = first.guess and not first.word.unfinished and not others
-        if lexicon and (names_no_thing(self._terms) or (guessed and lexicon.is_english(first.word.text))):
+        if lexicon and (names_no_thing(self._terms) or (guessed and lexicon.network.knows(first.word.text))):
             return True
         return bool(self._kinds) and not any(self._shown.intersect(term.anywhere) for term in self._kinds)
 

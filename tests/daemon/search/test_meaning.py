@@ -45,20 +45,6 @@ def test_related_hits_come_last_and_are_marked(furnished):
     assert furnished.matches("rock", mode="semantic")["dungeon/rock.glb"] == "exact"
 
 
-def test_the_dictionary_knows_the_words_that_the_model_does_not(furnished):
-    furnished.add("tools/hammer.glb", "tools/sled.glb")
-    furnished.wait()
-    for query, name in {"casks": "dungeon/barrel", "mallet": "tools/hammer", "sleigh": "tools/sled"}.items():
-        assert next(iter(furnished.matches(query).items())) == (f"{name}.glb", "meaning")
-
-
-def test_a_rare_word_keeps_its_meaning_beside_a_correction(furnished):
-    furnished.add("tools/hammer.glb", "tools/pallet.glb")
-    furnished.wait()
-    found = furnished.matches("mallet")
-    assert (found["tools/pallet.glb"], found["tools/hammer.glb"]) == ("corrected", "meaning")
-
-
 def test_what_is_only_made_of_a_related_thing_is_not_added(furnished):
     furnished.add("dungeon/stone_large.glb", "dungeon/stairs_stone.glb")
     furnished.wait()
