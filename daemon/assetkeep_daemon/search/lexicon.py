@@ -23,9 +23,8 @@ MODEL = HubModel(
 MOST_WORDS = 150_000
 """Later ones, in a library of random names, are found by text alone."""
 
-# In this setting a word is read as a thing: "trunk" and "club" as an artist means them. Some of the bare
-# word is mixed in, as the setting drowns a rare one.
-_AS_A_THING, _AS_IT_STANDS = "3d model of {}", 0.6
+# In this setting a lone word is read as a thing: "trunk" and "club" as an artist means them.
+_AS_A_THING = "a photo of a {}"
 # A spread of everyday words. Their mean is what all words share, and a word near many of them is a hub,
 # which would otherwise turn up for every query.
 _EVERYDAY = """
@@ -51,8 +50,8 @@ class Lexicon:
         self._cache = VectorCache(cache / "meanings.db", self.network.identity)
         self._source, self._taken, self._lock = words, 0, lock
         asked = self._remembered(_EVERYDAY)
-        self._query_centre = asked.mean(axis=0)
-        self._everyday = unit(asked - self._query_centre)
+        self._phrase_centre = asked.mean(axis=0)
+        self._everyday = unit(asked - self._phrase_centre)
         things = self._as_things(_EVERYDAY)
         self._centre = things.mean(axis=0)
         self._usual_hubness = self._hubness(unit(things - self._centre)).mean()
@@ -89,7 +88,8 @@ class Lexicon:
         return short or bool(_PRONOUNCEABLE.fullmatch(word))
 
     def ask(self, texts: Sequence[str]) -> Array:
-        return unit(self.network.embed(texts) - self._query_centre)
+        vectors = self.network.embed([text if " " in text else _AS_A_THING.format(text) for text in texts])
+        return unit(vectors - [self._phrase_centre if " " in text else self._centre for text in texts])
 
     def sums(self, phrases: Sequence[str]) -> Array:
         """A unit vector for each phrase, or zeros where none of its words has one."""
@@ -119,9 +119,7 @@ class Lexicon:
         return scores
 
     def _as_things(self, words: Sequence[str]) -> Array:
-        things = self._remembered(list(map(_AS_A_THING.format, words)))
-        mixed: Array = things + _AS_IT_STANDS * self._remembered(words)
-        return mixed
+        return self._remembered(list(map(_AS_A_THING.format, words)))
 
     def _remembered(self, texts: Sequence[str]) -> Array:
         """One at a time: a quantised model scales a batch as a whole, so import order would matter."""

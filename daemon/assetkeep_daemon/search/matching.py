@@ -20,6 +20,7 @@ OTHER_FORM, IN_COMPOUND, UNFINISHED, EACH_SLIP = 1, 4, 2, 2
 
 _COLOURS = {colour: colour for colour in get_args(Colour)} | {"gray": "grey", "violet": "purple"}
 _FINER_KINDS = {"icon", "sfx", "prefab"}
+_COLLECTIONS = ("kit", "pack", "set", "assets", "audio", "sounds", "sprites", "textures", "tiles")
 _SHORTEST_PREFIX = 3
 
 
@@ -104,6 +105,11 @@ class Matcher:
         self._add(term, self._known(other_forms(text)) - same, OTHER_FORM)
         self._add(term, self._compounds(same), IN_COMPOUND)
         self._split(term)
+        # Downloads run their titles together, as in `piratekit`.
+        if titled := mirror.paths.postings.any_of(
+            [text + ending for ending in _COLLECTIONS if len(text) > 2]
+        ):
+            term.finds.append(Find(IN_PATH, "folder", titled))
         if text in mirror.by_extension:
             term.finds.append(Find(IN_NOTES, "exact", mirror.by_extension[text]))
         if classes := mirror.facets.classes.keys() & forms:

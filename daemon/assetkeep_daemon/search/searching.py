@@ -132,7 +132,8 @@ class Searching:
         first, *others = self._needed
         # A guess that the other words bear out is no longer one.
         guessed = first.guess and not first.word.unfinished and not others
-        if lexicon and (names_no_thing(self._terms) or (guessed and lexicon.network.knows(first.word.text))):
+        both = first.word.text, first.guess
+        if lexicon and (names_no_thing(self._terms) or (guessed and all(map(lexicon.network.knows, both)))):
             return True
         return bool(self._kinds) and not any(self._shown.intersect(term.anywhere) for term in self._kinds)
 

@@ -45,6 +45,12 @@ def test_related_hits_come_last_and_are_marked(furnished):
     assert furnished.matches("rock", mode="semantic")["dungeon/rock.glb"] == "exact"
 
 
+def test_a_misspelt_file_name_is_not_doubted_as_another_word_is(furnished):
+    furnished.add("map/vulcano.png", "map/lava.png", "map/crater.png")
+    furnished.wait()
+    assert next(iter(furnished.matches("volcano").items())) == ("map/vulcano.png", "corrected")
+
+
 def test_what_is_only_made_of_a_related_thing_is_not_added(furnished):
     furnished.add("dungeon/stone_large.glb", "dungeon/stairs_stone.glb")
     furnished.wait()

@@ -201,3 +201,9 @@ def test_facets_count_each_group_once(shelf, count):
         "categories": {},
         "tags": {"Old": 1, "wood": 1},
     }
+
+
+def test_a_title_that_runs_together_gives_its_word_to_the_pack(shelf):
+    shelf.add("piratekit/ship.glb", "spacekit/ship.glb", "swordfish/ship.glb")
+    assert shelf.matches("pirate ship") == {"piratekit/ship.glb": "folder"}
+    assert "folder" not in shelf.matches("sword ship").values()
