@@ -13,8 +13,8 @@ from assetkeep_daemon.store.folders import parent_path
 
 log = logging.getLogger(__name__)
 
-# Setting a watch up holds the GIL, for about 15 µs a folder, and each group costs two threads.
-_GROUP_SIZE = 4000
+# Setting a watch up holds the GIL, for about 15 µs a folder, and each group has a thread that polls.
+_GROUP_SIZE, _SMALL_GROUP = 12_000, 2000
 _STEP_MS, _LONGEST_BURST_MS = 150, 400
 _BURST_THAT_MAY_OVERFLOW = 10_000
 
@@ -42,7 +42,7 @@ class Watches:
             for group in self._groups:
                 group.paths &= wanted
             new = sorted(wanted.difference(*(group.paths for group in self._groups)))
-            small = [group for group in self._groups if len(group.paths) < (_GROUP_SIZE // 2 if new else 1)]
+            small = [group for group in self._groups if len(group.paths) < (_SMALL_GROUP if new else 1)]
             paths = new + [path for group in small for path in group.paths]
         refused: set[str] = set()
         for start in range(0, len(paths), _GROUP_SIZE):
