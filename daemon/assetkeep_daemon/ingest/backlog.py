@@ -75,6 +75,11 @@ class Backlog:
         with self._changed:
             return self._unread.union_cardinality(self._undrawn) + sum(job.files for job in self._in_hand)
 
+    @property
+    def licences_are_current(self) -> bool:
+        with self._changed:
+            return self._all_read() and not (self._folders or self._revised)
+
     def hurry(self, ids: list[int]) -> None:
         with self._changed:
             self._wanted = list(dict.fromkeys(ids + self._wanted))[:_WANTED_KEPT]
@@ -161,7 +166,7 @@ class Backlog:
             return Job(lambda: self._queue(undrawn=self._reader.read(unread)), len(unread), reads=True)
         if self._revised:
             revised, self._revised = self._revised, set()
-            return Job(lambda: self._spread(revised))
+            return Job(lambda: self._spread(revised), reads=True)
         if self._undrawn:
             undrawn = _take(self._undrawn, _DRAWN_AT_ONCE)
             return Job(lambda: self._reader.draw(undrawn), len(undrawn))

@@ -3,8 +3,11 @@
 import zlib
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
+
+from xxhash import xxh3_64_intdigest
 
 from assetkeep_daemon.formats import ffmpeg
 from assetkeep_daemon.formats.base import Inspection, Source, Trait
@@ -15,10 +18,11 @@ from assetkeep_daemon.graph.dependencies import Graph
 from assetkeep_daemon.ingest.library_files import LibraryFiles
 from assetkeep_daemon.ingest.pool import WorkerPool
 from assetkeep_daemon.licences.inheritance import Licences
+from assetkeep_daemon.licences.licence import Licence
 from assetkeep_daemon.sources.naming import extension_of
 from assetkeep_daemon.store import readings
 from assetkeep_daemon.store.database import CannotWrite
-from assetkeep_daemon.store.readings import Drawn, Inspected, Progress
+from assetkeep_daemon.store.readings import Drawn, Inherited, Inspected, Progress
 from assetkeep_daemon.store.store import Store
 from assetkeep_shared.errors import Unreadable
 
@@ -78,7 +82,9 @@ class Reader:
         self._inspect(stale)
         current = [item for item in items if item.stamp and not _is_stale(item) and item.reachable]
         licences = {
-            item.file.id: licence for item in current if (licence := self._licence(item.file)) != item.license
+            item.file.id: licence
+            for item in current
+            if (licence := self._licence(item.file)) != item.inherited
         }
         if licences:
             with suppress(CannotWrite), self._store.writing_readings() as transaction:
@@ -145,8 +151,8 @@ class Reader:
                 readings.save_inspections(transaction, worth_keeping)
         return found
 
-    def _licence(self, file: LibraryFile) -> str:
-        return self.licences.of(file).id or ""
+    def _licence(self, file: LibraryFile) -> Inherited:
+        return _inherited(self.licences.of(file), file.pack)
 
     def _source(self, file: LibraryFile) -> Source:
         known = format_of(file.name)
@@ -157,6 +163,11 @@ class Reader:
         prefix = set_prefix(file.name) if known.file_type == "texture" else None
         siblings = [] if prefix is None else self.files.within(file.folder, prefix)[:_MOST_COMPANIONS]
         return Source(file.path, companions=[other.path for other in siblings if other.id != file.id])
+
+
+@lru_cache(maxsize=256)
+def _inherited(licence: Licence, pack: str) -> Inherited:
+    return Inherited(licence.id or "", xxh3_64_intdigest(ascii((licence, pack)).encode()) >> 1)
 
 
 def _version(file: LibraryFile) -> int:

@@ -1,7 +1,7 @@
 """Listing bundles, tags and categories."""
 
 from assetkeep_daemon.library.context import Context, handles
-from assetkeep_daemon.library.licensing import licence_fields, licensed
+from assetkeep_daemon.library.licensing import licence_fields
 from assetkeep_daemon.library.showing import known_bundle, show_assets, show_bundles
 from assetkeep_daemon.store import bundles, labels
 from assetkeep_shared.operations.browsing import (
@@ -36,7 +36,6 @@ def get_bundle_contents(context: Context, request: GetBundleContents) -> BundleC
         children = bundles.child_ids(queries, request.id, request.offset, request.limit)
         ids, total = context.search.bundle_assets(request.id, request.offset, request.limit)
         itself, *shown = show_bundles(context, queries, [request.id, *children])
-        beneath = context.search.select(Filters(bundle_id=request.id)) if request.with_licenses else []
         return BundleContents(
             bundle=itself,
             ancestors=[
@@ -45,7 +44,7 @@ def get_bundle_contents(context: Context, request: GetBundleContents) -> BundleC
             bundles=shown,
             assets=show_assets(context, queries, ids),
             total_assets=total,
-            **(licence_fields(licensed(context, beneath)) if beneath else {}),
+            **(licence_fields(context, Filters(bundle_id=request.id)) if request.with_licenses else {}),
         )
 
 

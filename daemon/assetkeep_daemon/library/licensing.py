@@ -11,6 +11,7 @@ from assetkeep_daemon.licences.credits import credits_markdown, overridden
 from assetkeep_daemon.licences.licence import Credit, Licence
 from assetkeep_daemon.sources.naming import shown_path
 from assetkeep_daemon.store import assets
+from assetkeep_shared.operations.finding import Filters
 
 
 def licensed(context: Context, ids: Sequence[int]) -> list[tuple[LibraryFile, Licence]]:
@@ -30,12 +31,19 @@ def _remembered(terms: str) -> Licence:
     return Licence(terms, "the pack's own files, when they could last be read", (Credit("", (terms,)),))
 
 
-def licence_fields(everything: Sequence[tuple[LibraryFile, Licence]]) -> dict[str, Any]:
-    counts = Counter(licence.id for _, licence in everything)
+def licence_fields(context: Context, filters: Filters) -> dict[str, Any]:
+    if context.ingest.backlog.licences_are_current:
+        stands_for = context.search.one_for_each_credit(filters)
+    else:
+        stands_for = dict.fromkeys(context.search.select(filters), 1)
+    found = licensed(context, list(stands_for))
+    counts: Counter[str | None] = Counter()
+    for file, licence in found:
+        counts[licence.id] += stands_for[file.id]
     return {
         "licenses": {licence: count for licence, count in counts.most_common() if licence},
         "unlicensed": counts[None],
-        "credits": credits_markdown(everything),
+        "credits": credits_markdown(found, counts[None]),
     }
 
 

@@ -60,7 +60,6 @@ def get_project(context: Context, request: GetProject) -> ProjectContents:
         page, total = context.search.listing(
             ListAssets(project_id=row.id, offset=request.offset, limit=request.limit)
         )
-        everything = licensed(context, context.search.select(Filters(project_id=row.id)))
         licences = {file.id: licence.id for file, licence in licensed(context, page)}
         bundle_ids = projects.members(queries, row.id, "bundle")[request.offset :][: request.limit]
         return ProjectContents(
@@ -71,7 +70,7 @@ def get_project(context: Context, request: GetProject) -> ProjectContents:
                 for asset_id, fields in assets_fields(context, queries, page).items()
             ],
             total_assets=total,
-            **licence_fields(everything),
+            **licence_fields(context, Filters(project_id=row.id)),
         )
 
 

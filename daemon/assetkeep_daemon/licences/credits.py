@@ -1,7 +1,6 @@
 """Credits to paste, the attribution that an export owes, and the user's own word on a licence."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
@@ -55,11 +54,10 @@ def _title(folder: str) -> str:
     return folder_title(names[-1]) if names else ""
 
 
-def _gathered(items: Iterable[tuple[LibraryFile, Licence]]) -> tuple[list[tuple[str, Credit]], int]:
-    """One credit, with a title, for each work and licence; and how many files have no known licence."""
-    counts = Counter((licence, file.pack) for file, licence in items)
+def _gathered(items: Iterable[tuple[LibraryFile, Licence]]) -> list[tuple[str, Credit]]:
+    """One credit, with a title, for each work and licence."""
     merged: dict[tuple[str, tuple[str, ...], bool], Credit] = {}
-    for licence, pack in counts:
+    for licence, pack in dict.fromkeys((licence, file.pack) for file, licence in items):
         for credit in licence.credits:
             title = credit.work or _title(credit.source.rpartition("/")[0] or pack)
             first = merged.setdefault((title, credit.terms, credit.certain), credit)
@@ -70,8 +68,7 @@ def _gathered(items: Iterable[tuple[LibraryFile, Licence]]) -> tuple[list[tuple[
         for (title, terms, certain), credit in merged.items()
         if certain or (title, terms, True) not in merged
     ]
-    titled.sort(key=lambda entry: (entry[0].casefold(), entry[1]))
-    return titled, sum(count for (licence, _), count in counts.items() if licence.id is None)
+    return sorted(titled, key=lambda entry: (entry[0].casefold(), entry[1]))
 
 
 def _wording(title: str, credit: Credit) -> str:
@@ -91,24 +88,23 @@ def _terms_in_markdown(credit: Credit) -> Iterator[str]:
         yield f"[{terms}]({address})" if address else "its own terms" if terms == known.CUSTOM else terms
 
 
-def credits_markdown(items: Iterable[tuple[LibraryFile, Licence]]) -> str:
-    credits, unknown = _gathered(items)
+def credits_markdown(items: Iterable[tuple[LibraryFile, Licence]], unlicensed: int = 0) -> str:
     lines: dict[bool, list[str]] = {True: [], False: []}
-    for title, credit in credits:
+    for title, credit in _gathered(items):
         if credit.certain or _asks_credit(credit):
             inert = _MARKDOWN.sub(r"\\\g<0>", _wording(title, credit))
             lines[credit.certain].append(f"- {inert}: {', '.join(_terms_in_markdown(credit))}")
     parts = ["\n".join(lines[True])]
     if lines[False]:
         parts += ["May also include:", "\n".join(lines[False])]
-    if unknown:
-        parts.append(f"<!-- No licence is known for {counted(unknown, 'asset')}. -->")
+    if unlicensed:
+        parts.append(f"<!-- No licence is known for {counted(unlicensed, 'asset')}. -->")
     return "\n\n".join(["## Credits", *filter(None, parts)]) + "\n" if any(parts) else ""
 
 
 def attribution_owed(items: Iterable[tuple[LibraryFile, Licence]]) -> list[str]:
     lines = []
-    for title, credit in _gathered(items)[0]:
+    for title, credit in _gathered(items):
         if _asks_credit(credit):
             terms = ", ".join(credit.terms).replace(known.CUSTOM, "its own terms, which may ask for credit")
             source = f" (see {plain(shown_path(credit.source))})" if credit.source else ""

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+import numpy as np
+
 from assetkeep_daemon.search import appearance, lexicon
 from assetkeep_daemon.search.background import Slot
 from assetkeep_daemon.search.checking import differences
@@ -96,6 +98,18 @@ class Index:
         with self._lock:
             ids: list[int] = Scope(self._mirror, filters).everything().tolist()
             return ids
+
+    def one_for_each_credit(self, filters: Filters) -> dict[int, int]:
+        """An asset to stand for all those that owe the same credits, with their number."""
+        with self._lock:
+            ids = Scope(self._mirror, filters).everything()
+            credits = self._mirror.columns["credit"].take(ids)
+        # A pack's ids are consecutive, so there are far fewer runs than assets.
+        starts = np.flatnonzero((np.diff(credits, prepend=0) != 0) | (credits == 0))
+        keys = np.where(credits[starts] == 0, -ids[starts].astype(np.int64), credits[starts])
+        _, first, group = np.unique(keys, return_index=True, return_inverse=True)
+        counts = np.bincount(group, np.diff(starts, append=len(ids))).astype(int)
+        return dict(sorted(zip(ids[starts[first]].tolist(), counts.tolist(), strict=True)))
 
     def bundle_assets(self, bundle_id: int, offset: int, limit: int) -> tuple[list[int], int]:
         with self._lock:

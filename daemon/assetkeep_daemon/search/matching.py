@@ -106,9 +106,7 @@ class Matcher:
         self._add(term, self._compounds(same), IN_COMPOUND)
         self._split(term)
         # Downloads run their titles together, as in `piratekit`.
-        if titled := mirror.paths.postings.any_of(
-            [text + ending for ending in _COLLECTIONS if len(text) > 2]
-        ):
+        if len(text) > 2 and (titled := mirror.paths.postings.any_of([text + end for end in _COLLECTIONS])):
             term.finds.append(Find(IN_PATH, "folder", titled))
         if text in mirror.by_extension:
             term.finds.append(Find(IN_NOTES, "exact", mirror.by_extension[text]))

@@ -47,6 +47,7 @@ _COLUMNS = {
     "size": np.int64,
     "modified": np.int64,
     "digest": np.int64,
+    "credit": np.int64,
     "file_type": np.uint8,
     "cost": np.uint8,
 } | dict.fromkeys(_MEASURES, np.float32)
@@ -149,7 +150,7 @@ class Mirror:
         self.columns["bundle"][ids] = found.bundles
         self._enter_bundles(moved)
         self.facets.assign(self.facets.categories, members, grouped(found.categories, found.ids))
-        _replace(self.by_licence, members, grouped(found.licences, found.ids))
+        self._set_licences(members, found)
         self.vocabulary.add(self.notes.assign(ids, found.notes))
 
     def set_tags(self, asked: BitMap, tags: rows.Tags) -> None:
@@ -181,7 +182,7 @@ class Mirror:
         self.columns["digest"][ids] = found.digests
         self._set_measures(ids, found)
         self.facets.assign(self.facets.classes, members, grouped(found.asset_classes, found.ids))
-        _replace(self.by_licence, members, grouped(found.licences, found.ids))
+        self._set_licences(members, found)
         self._set_colours(members, grouped(found.colours, found.ids))
         self._set_looks(ids, found.looks)
         self.vocabulary.add(self.embedded.assign(ids, found.texts))
@@ -206,7 +207,7 @@ class Mirror:
         self._regroup(ids)
         for field in (self.names.stems, self.paths, self.notes, self.embedded):
             field.assign(ids, [""] * len(ids))
-        for name in ("digest", *_MEASURES):
+        for name in ("digest", "credit", *_MEASURES):
             self.columns[name][ids] = 0
 
     def _format(self, suffix: int) -> tuple[str, Format]:
@@ -243,6 +244,10 @@ class Mirror:
             ids, number = np.array(some), _TYPE_NUMBER[file_type]
             self.columns["file_type"][ids] = number
             self.columns["cost"][ids] = self.names.cost[self.names.stems.column[ids]] + _TYPE_COST[number]
+
+    def _set_licences(self, members: BitMap, found: rows.Organisation | rows.Readings) -> None:
+        _replace(self.by_licence, members, grouped(found.licences, found.ids))
+        self.columns["credit"][found.ids] = found.credits
 
     def _set_colours(self, members: BitMap, palettes: dict[str, list[int]]) -> None:
         self.by_colour.forget(members)

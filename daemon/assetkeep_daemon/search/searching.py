@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from functools import reduce
-from operator import and_, itemgetter
+from operator import and_
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -176,10 +176,10 @@ class Searching:
         mirror = self._mirror
         types, classes, categories, tags = map(_commonest, mirror.facets.counts(self._shown))
         return Facets(
-            file_types=dict(types),
-            asset_classes=dict(classes),
-            categories={mirror.category_names.get(one, ""): count for one, count in categories},
-            tags={mirror.tag_names[key]: count for key, count in tags},
+            file_types=types,
+            asset_classes=classes,
+            categories={mirror.category_names.get(one, ""): count for one, count in categories.items()},
+            tags={mirror.tag_names[key]: count for key, count in tags.items()},
         )
 
     def _named(self, names: TextField) -> list[int]:
@@ -212,5 +212,6 @@ class Searching:
         return counted(len(self._mirror.variants.one_of_each(ids)), "literal hit" if self._needed else "hit")
 
 
-def _commonest(counts: dict[Any, int]) -> list[tuple[Any, int]]:
-    return sorted(sorted(counts.items()), key=itemgetter(1), reverse=True)[:FACET_VALUES]
+def _commonest(counts: dict[Any, int]) -> dict[Any, int]:
+    order = sorted(sorted(counts), key=counts.__getitem__, reverse=True)
+    return {value: counts[value] for value in order[:FACET_VALUES]}

@@ -8,6 +8,7 @@ from assetkeep_daemon.store.database import IDS, Queries, listed
 
 _WITH_READINGS = "live_assets AS a LEFT JOIN inspections AS i ON i.asset_id = a.id"
 _LICENCE = "coalesce(nullif(coalesce(a.license, i.license), 'none'), '')"
+_CREDIT = "iif(a.license IS NULL AND i.license NOT NULL, credit, 0)"
 
 
 class Files(NamedTuple):
@@ -26,6 +27,7 @@ class Organisation(NamedTuple):
     categories: list[int]
     notes: list[str]
     licences: list[str]
+    credits: list[int]
 
 
 class Tags(NamedTuple):
@@ -44,6 +46,7 @@ class Readings(NamedTuple):
     texts: list[str]
     colours: list[str]
     licences: list[str]
+    credits: list[int]
     digests: list[int]
     looks: list[str]
     triangles: list[float | None]
@@ -81,7 +84,7 @@ def files(queries: Queries, ids: Iterable[int]) -> Files:
 
 
 def organisation(queries: Queries, ids: Iterable[int]) -> Organisation:
-    wanted = ("id", "coalesce(bundle_id, 0)", "coalesce(category_id, 0)", "notes", _LICENCE)
+    wanted = ("id", "coalesce(bundle_id, 0)", "coalesce(category_id, 0)", "notes", _LICENCE, _CREDIT)
     return Organisation(*_columns(queries, wanted, f"{_WITH_READINGS} WHERE id", ids))
 
 
@@ -98,6 +101,7 @@ def readings(queries: Queries, ids: Iterable[int]) -> Readings:
         "coalesce(text, '')",
         "coalesce(colours, '')",
         _LICENCE,
+        _CREDIT,
         "coalesce(digest, 0)",
         "hex(look)",
         _number("triangles"),

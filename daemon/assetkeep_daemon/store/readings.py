@@ -11,15 +11,20 @@ from assetkeep_daemon.store.folders import BENEATH
 from assetkeep_daemon.store.store import Transaction
 
 
+class Inherited(NamedTuple):
+    license: str | None
+    credit: int | None
+
+
 class Progress(NamedTuple):
-    """How far the reading of one file has come. The last three are None until it has been inspected."""
+    """How far the reading of one file has come. It has no stamp until it has been inspected."""
 
     file: LibraryFile
     reachable: bool
     opened: bool
     stamp: tuple[int, int, int] | None
     """The size, time and version that were read."""
-    license: str | None
+    inherited: Inherited
     drawn: bool | None
 
 
@@ -27,7 +32,7 @@ class Inspected(NamedTuple):
     file: LibraryFile
     version: int
     inspection: Inspection
-    license: str
+    inherited: Inherited
     drawable: bool
 
 
@@ -45,7 +50,7 @@ def progress(queries: Queries, ids: Iterable[int]) -> list[Progress]:
         f"""SELECT json_group_array(json_array(
             asset.id, rtrim(folders.path, '/') || '/' || name, asset.size, asset.mtime_ns, pack.path,
             NOT (asset.missing OR folders.offline), opened, seen.size, seen.mtime_ns, version,
-            seen.license, drawn
+            seen.license, credit, drawn
         )) FROM live_assets AS asset JOIN folders ON folders.id = folder_id
         JOIN folders AS pack ON pack.id = folders.pack_id LEFT JOIN inspections AS seen ON asset_id = asset.id
         WHERE asset.id IN {IDS}""",
@@ -53,7 +58,12 @@ def progress(queries: Queries, ids: Iterable[int]) -> list[Progress]:
     )
     return [
         Progress(
-            LibraryFile(*row[:5]), row[5], row[6], None if row[7] is None else tuple(row[7:10]), *row[10:]
+            LibraryFile(*row[:5]),
+            row[5],
+            row[6],
+            None if row[7] is None else tuple(row[7:10]),
+            Inherited(*row[10:12]),
+            row[12],
         )
         for row in json.loads(rows)
     ]
@@ -114,14 +124,15 @@ def save_inspections(transaction: Transaction, results: Sequence[Inspected]) -> 
         transaction.run(f"DELETE FROM {table} WHERE asset_id IN {IDS}", listed(ids))
     transaction.insert(
         """INSERT OR REPLACE INTO inspections (asset_id, size, mtime_ns, version, digest, file_type,
-        either_image, asset_class, facts, text, refs, uid, problem, license, drawn)""",
+        either_image, asset_class, facts, text, refs, uid, problem, license, credit, drawn)""",
         [
             (
                 file.id, file.size, file.mtime_ns, version, found.digest, found.file_type,
                 found.either_image, found.asset_class, json.dumps(found.facts), found.text,
-                json.dumps(found.references), found.uid, found.problem, licence, None if drawable else False,
+                json.dumps(found.references), found.uid, found.problem, *inherited,
+                None if drawable else False,
             )
-            for file, version, found, licence, drawable in results
+            for file, version, found, inherited, drawable in results
         ],
     )  # fmt: skip
     mentions = {
@@ -151,9 +162,10 @@ def save_previews(transaction: Transaction, results: Sequence[Drawn]) -> None:
         transaction.changes.read.add(file.id)
 
 
-def save_licences(transaction: Transaction, licences: Mapping[int, str]) -> None:
+def save_licences(transaction: Transaction, licences: Mapping[int, Inherited]) -> None:
     transaction.run(
-        "UPDATE inspections SET license = value FROM json_each(?) WHERE asset_id = CAST(key AS INTEGER)",
+        """UPDATE inspections SET license = value ->> 0, credit = value ->> 1
+        FROM json_each(?) WHERE asset_id = CAST(key AS INTEGER)""",
         json.dumps(licences),
     )
     transaction.changes.read.update(licences)

@@ -156,6 +156,8 @@ READINGS = """
         problem TEXT NOT NULL,
         -- The inherited licence: an SPDX id, 'custom', 'mixed', or '' for none. Null until known.
         license TEXT,
+        -- A hash that files share when they are in one pack and owe the same credits.
+        credit INTEGER NOT NULL DEFAULT 0,
         -- Null until a preview was tried; then whether there is one.
         drawn INTEGER,
         -- The preview's main colours, commonest first, with spaces between.

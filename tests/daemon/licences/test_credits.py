@@ -8,7 +8,7 @@ PACKS = {"Oaks/LICENSE": "By Jo Example\nCC-BY 4.0", "Rocks/License.txt": "By Al
 
 def test_credits_have_a_line_for_each_pack(pack):
     items = pack.write(PACKS).items("Oaks/a.png", "Oaks/sub/b.glb", "Rocks/a.png", "loose.png")
-    assert credits_markdown(items) == (
+    assert credits_markdown(items, unlicensed=1) == (
         "## Credits\n\n"
         "- Oaks by Jo Example: [CC-BY-4.0](https://creativecommons.org/licenses/by/4.0/)\n"
         "- Rocks by Al Example: [CC0-1.0](https://spdx.org/licenses/CC0-1.0.html)\n\n"
