@@ -21,7 +21,7 @@ from assetkeep_shared.text import counted
 @selection
 @click.option("--project", "whole_project", type=PROJECT, help="All of a project.")
 @click.option("--to", "dest_dir", type=AbsolutePath(file_okay=False), required=True, help="Made if missing.")
-@click.option("--format", "formats", multiple=True, help="The extension preferred for bundles; repeatable.")
+@click.option("--format", "formats", multiple=True, help="Preferred in bundles and projects; repeatable.")
 @click.option("--all-variants", is_flag=True, help="Every format of each asset.")
 @click.option("--no-dependencies", is_flag=True, help="Leave out textures, materials and the like.")
 @click.option("--rename", is_flag=True, help="Give an asset another name when a different file has its own.")

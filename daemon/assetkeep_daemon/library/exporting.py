@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Sequence
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from assetkeep_daemon.export.choosing import unwanted_variants, without
@@ -39,6 +40,8 @@ from assetkeep_shared.text import counted, plain
 
 SECONDS_BEFORE_ANSWERING = 45
 SECONDS_UNPACKED_FILES_STAY = 24 * 3600
+
+_FORMATS_UNUSED = "Formats apply to bundles and projects; for an asset, give that variant's id."
 
 
 @handles
@@ -117,6 +120,8 @@ def _run(context: Context, request: Export, site: Site, project: Project, run: R
     run.total = len(plan.copies)
     report = carry_out(plan, request.dry_run, run.stop, partial(context.exports.advance, run))
     report.attribution = _attribution(context, plan)
+    if request.formats and not (request.bundle_ids or request.project_id or request.all_variants):
+        report.warnings.append(_FORMATS_UNUSED)
     if not request.dry_run:
         client, by_assistant = context.actor
         notice = Notice(
@@ -134,6 +139,8 @@ def _wishes(context: Context, request: Export, project: Project) -> tuple[list[W
     """With the ids of those whose files cannot be reached."""
     with context.store.reading() as queries:
         exact, gathered = known_assets(queries, request.asset_ids), _gathered(context, queries, request)
+    if request.all_variants:
+        exact = _with_variants(context, exact)
     found = {item.file.id: item for item in context.reader.progress([*exact, *gathered])}
     away = {one for one, item in found.items() if not item.reachable}
     # A package that shows as a bundle is exported as its contents.
@@ -153,10 +160,18 @@ def _gathered(context: Context, queries: Queries, request: Export) -> dict[int, 
     if request.project_id:
         known_project(queries, request.project_id)
         tops += projects.members(queries, request.project_id, "bundle")
-        gathered = dict.fromkeys(projects.members(queries, request.project_id, "asset"), ())
+        members = projects.members(queries, request.project_id, "asset")
+        # A project holds the one format that was added, which stands unless another is asked for.
+        if request.formats or request.all_variants:
+            members = _with_variants(context, members)
+        gathered = dict.fromkeys(members, ())
     for bundle_id, folders in _bundle_folders(queries, tops).items():
         gathered.update(dict.fromkeys(context.search.held_by([bundle_id]), folders))
     return gathered
+
+
+def _with_variants(context: Context, ids: Sequence[int]) -> list[int]:
+    return list(dict.fromkeys(chain(ids, *context.search.groups(ids))))
 
 
 def _bundle_folders(queries: Queries, tops: Sequence[int]) -> dict[int, tuple[str, ...]]:

@@ -52,7 +52,7 @@ class Export(Operation[ExportReport]):
     dest_dir: str = Field(min_length=1, max_length=4096, description="An absolute path; made if missing.")
     with_dependencies: bool = Field(True, description="Bring textures, materials and the like.")
     formats: list[Name] = Field(
-        [], max_length=50, description='For bundles: the extensions preferred, such as ["glb", "fbx"].'
+        [], max_length=50, description='For bundles and projects: preferred extensions, as in ["glb", "fbx"].'
     )
     all_variants: bool = Field(False, description="Every format of each asset, not just one.")
     on_conflict: Literal["skip", "rename"] = Field(

@@ -60,6 +60,23 @@ def test_a_project_gives_its_assets_and_bundles(studio):
     assert names_in(game) == ["barrel.fbx", "icons/a.png"]
 
 
+def test_a_projects_own_assets_come_in_the_format_asked_for(studio):
+    pack, game = studio.pack(KIT), studio.game()
+    project = studio.call(CreateProject(name="Caves")).id
+    studio.call(AddToProject(project_id=project, asset_ids=[pack["gltf/barrel.glb"]]))
+    studio.export(game, project_id=project, formats=["fbx"])
+    assert names_in(game) == ["barrel.fbx"]
+
+
+def test_a_chosen_asset_brings_every_format_on_request_and_is_never_swapped(studio):
+    pack, game = studio.pack(KIT), studio.game()
+    [warning] = studio.export(game, pack["gltf/barrel.glb"], formats=["fbx"]).warnings
+    assert "variant's id" in warning and names_in(game) == ["barrel.glb"]
+    report = studio.export(game, pack["gltf/barrel.glb"], all_variants=True)
+    assert sorted(Path(one.path).suffix for one in report.assets) == [".fbx", ".fbx", ".glb", ".obj"]
+    assert studio.export(game, pack["gltf/barrel.glb"], all_variants=True).written == []
+
+
 def test_credit_is_owed_for_dependencies_too_and_follows_the_users_word(studio):
     licence = b"Textures by Ann Example, licensed under CC BY 4.0."
     pack = studio.pack(
