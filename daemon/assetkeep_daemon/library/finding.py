@@ -1,6 +1,5 @@
 """Searching and listing assets."""
 
-from contextlib import suppress
 from typing import TypeVar
 
 from assetkeep_daemon.library.context import HANDLERS, Context, handles
@@ -20,7 +19,6 @@ from assetkeep_daemon.licences.credits import canonical_id
 from assetkeep_daemon.sources.naming import extension_of
 from assetkeep_daemon.store import assets, bundles, projects, readings
 from assetkeep_daemon.store.database import Queries
-from assetkeep_shared.errors import AssetkeepError
 from assetkeep_shared.operations.finding import (
     AssetPage,
     Filters,
@@ -106,7 +104,7 @@ def _placed(queries: Queries, bundle: Bundle) -> Bundle:
 
 
 def _checked(queries: Queries, filters: Filtering) -> Filtering:
-    """A mistaken id, or a spelling that an edit would accept, must not pass for an empty result."""
+    """A mistaken value, or a spelling that an edit would accept, must not pass for an empty result."""
     if filters.bundle_id:
         known_bundle(queries, filters.bundle_id)
     if filters.project_id:
@@ -117,6 +115,5 @@ def _checked(queries: Queries, filters: Filtering) -> Filtering:
         name: list(map(tag_name, tags)) for name in ("tags", "any_tags") if (tags := getattr(filters, name))
     }
     if filters.license:
-        with suppress(AssetkeepError):
-            spelled["license"] = canonical_id(filters.license)
+        spelled["license"] = canonical_id(filters.license)
     return filters.model_copy(update=spelled) if spelled else filters

@@ -123,15 +123,20 @@ def remove_from_project(context: Context, transaction: Transaction, request: Rem
         transaction, project.id, "asset", Groups(context, transaction, request.asset_ids).ids
     )
     bundles = projects.remove_members(transaction, project.id, "bundle", request.bundle_ids)
-    kept = projects.members(transaction, project.id, "bundle")
-    still_held = set(context.search.held_by(bundles_beneath(transaction, kept))) if request.asset_ids else ()
+    kept = bundles_beneath(transaction, projects.members(transaction, project.id, "bundle"))
+    still_held = {
+        "asset": set(request.asset_ids).intersection(
+            context.search.held_by(kept if request.asset_ids else [])
+        ),
+        "bundle": set(request.bundle_ids).intersection(kept),
+    }
     return Edited(
         summary=f"Took {things(assets, bundles)} out of project '{project.name}'",
         changed=assets + bundles,
         skipped=[
-            Skipped(kind="asset", id=one, reason=_THROUGH_BUNDLE)
-            for one in request.asset_ids
-            if one in still_held
+            Skipped(kind=kind, id=one, reason=_THROUGH_BUNDLE)
+            for kind, ids in still_held.items()
+            for one in sorted(ids)
         ],
     )
 

@@ -8,7 +8,7 @@ from assetkeep_shared.operations import organising as edits
 from assetkeep_shared.operations.base import Access
 from assetkeep_shared.operations.browsing import GetAsset, GetProject, ListCategories, ListTags
 from assetkeep_shared.operations.catalogue import OPERATIONS
-from assetkeep_shared.operations.finding import Search
+from assetkeep_shared.operations.finding import ListAssets, Search
 from assetkeep_shared.operations.importing import ListRoots
 from tests.harness.library import ASSISTANT
 
@@ -156,8 +156,9 @@ def test_a_project_holds_what_is_beneath_its_bundles_and_goes_only_while_empty(l
     library.call(edits.AddToProject(project_id=project, bundle_ids=[bundle["kit"]]))
     assert library.assets(project_id=project) == library.assets()
     assert "1 bundle" in refusal(library, edits.DeleteProject(id=project))
-    [skipped] = library.call(edits.RemoveFromProject(project_id=project, asset_ids=[rock])).skipped
-    assert "through a bundle" in skipped.reason
+    beneath = edits.RemoveFromProject(project_id=project, asset_ids=[rock], bundle_ids=[bundle["kit/obj"]])
+    skipped = library.call(beneath).skipped
+    assert [one.kind for one in skipped if "through a bundle" in one.reason] == ["asset", "bundle"]
     library.call(edits.RemoveFromProject(project_id=project, bundle_ids=[bundle["kit"]]))
     library.call(edits.DeleteProject(id=project))
     assert library.call(edits.CreateProject(name="Next")).id > project
@@ -172,6 +173,11 @@ def test_a_licence_is_set_beneath_a_bundle_and_given_back(library, rock, bundle)
     library.call(edits.UpdateAssets(**everything, license="auto"))
     assert library.call(GetAsset(id=rock)).license == "CC0-1.0"
     assert library.assets(license="cc0") == library.assets()
+
+
+def test_a_filter_by_what_is_no_licence_does_not_pass_for_an_empty_result(library, kit):
+    assert "SPDX" in refusal(library, ListAssets(license="CC-BY"))
+    assert library.assets(license="GPL-3.0-only") == []
 
 
 def test_removing_touches_no_file_and_is_undone(library, kit, bundle):
