@@ -59,6 +59,9 @@ def _shortened(fields: Json, request: Operation[Any], result: Model) -> Json:
         fields["credits"] = (
             "The credits are too long for a default page; call again with limit 1 to get them."
         )
+    for project in fields["projects"] if isinstance(result, SearchResult) else ():
+        # They come beside the hits and are not paged, so they must leave room for those.
+        project["description"] = plain(project["description"], 200)
     if isinstance(result, AssetDetails):
         paged: tuple[str, ...] = ("dependencies", "missing_dependencies", "used_by")
     else:

@@ -75,6 +75,14 @@ def test_default_pages_stay_small_and_miss_nothing(assistant, deep, tool, argume
     assert len(set(links)) == len(links) == total
 
 
+def test_wordy_projects_leave_room_for_the_hits(assistant, writes):
+    for number in range(3):
+        assistant.call("create_project", name=f"Barrel run {number}", description="Roll. " * 660)
+    text = text_of(assistant, "search", query="barrel")
+    assert len(text.encode()) < 10_000 and "next_offset" not in text
+    assert len(json.loads(text)["projects"]) == 3
+
+
 def test_a_limit_that_was_asked_for_is_honoured(assistant, deep):
     assert len(assistant.call("list_assets", bundle_id=deep, limit=100)["items"]) == 100
 
