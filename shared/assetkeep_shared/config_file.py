@@ -8,6 +8,7 @@ from pydantic import ValidationError
 
 from assetkeep_shared.config import Settings
 from assetkeep_shared.errors import AssetkeepError
+from assetkeep_shared.operations.base import remedy
 from assetkeep_shared.paths import Home
 from assetkeep_shared.saving import save_text
 from assetkeep_shared.text import plain
@@ -35,7 +36,7 @@ def change_setting(home: Home, key: str, value: bool | int | str) -> Settings:
     try:
         typed = setting(Settings.model_validate({section: {name: value}}), key)
     except ValidationError as error:
-        raise AssetkeepError(f"{key} was not changed: {error.errors()[0]['msg'].lower()}.") from None
+        raise AssetkeepError(f"{key} was not changed: {remedy(error.errors()[0])}.") from None
     text = _text(home)
     _parse_toml(home, text)
     document = tomlkit.parse(text)
@@ -74,9 +75,7 @@ def _parse(home: Home, text: str) -> Settings:
     except ValidationError as error:
         mistake = error.errors()[0]
         keys = [str(key) for key in mistake["loc"]]
-        reason = (
-            "there is no such setting" if mistake["type"] == "extra_forbidden" else mistake["msg"].lower()
-        )
+        reason = "there is no such setting" if mistake["type"] == "extra_forbidden" else remedy(mistake)
         raise AssetkeepError(
             f"{home.config_file}, line {_line_of(text, keys)}: {plain('.'.join(keys), 80)}: {reason}."
         ) from None

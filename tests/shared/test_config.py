@@ -96,3 +96,8 @@ def test_deleting_the_file_brings_the_defaults_back(library, home, monkeypatch):
     library.set("mcp.allow_writes", True)
     home.config_file.unlink()
     eventually(lambda: library.call(GetSettings()) == Settings())
+
+
+def test_a_wrong_value_is_told_what_would_do(home):
+    with pytest.raises(AssetkeepError, match="give true or false"):
+        change_setting(home, "mcp.enabled", "maybe")

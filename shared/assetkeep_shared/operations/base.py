@@ -5,13 +5,16 @@ import re
 from typing import Annotated, Any, ClassVar, Generic, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
+from pydantic_core import ErrorDetails
 
 MAX_IDS = 20_000
 
 _PLAINER = {
     "extra_forbidden": "there is no such argument",
     "missing": "this is required",
+    "bool_parsing": "give true or false",
     "int_parsing": "give an integer",
+    "too_short": "give at least one",
     "string_too_short": "this may not be empty",
     "string_unicode": "this is not UTF-8; for a file or folder, give the folder above it",
 }
@@ -73,10 +76,13 @@ class Done(Model):
     """The result of an operation that has nothing to report."""
 
 
+def remedy(mistake: ErrorDetails) -> str:
+    return _PLAINER.get(mistake["type"]) or mistake["msg"].replace("Input should be", "it must be")
+
+
 def explain(error: ValidationError) -> str:
     """The first few mistakes in a request, as one sentence."""
     mistakes = [
-        f"{'.'.join(map(str, found['loc'])) or 'arguments'}: " + _PLAINER.get(found["type"], found["msg"])
-        for found in error.errors()[:4]
+        f"{'.'.join(map(str, found['loc'])) or 'arguments'}: {remedy(found)}" for found in error.errors()[:4]
     ]
-    return "; ".join(mistakes).replace("Value error, ", "").rstrip(".") + "."
+    return "; ".join(mistakes).rstrip(".") + "."

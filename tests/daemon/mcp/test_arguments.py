@@ -45,6 +45,7 @@ def test_arguments_are_read_as_they_were_meant(name, sent, meant):
         ("search", {"type": "model"}, "no argument 'type'; it takes query, .*file_type"),
         ("search", {"limit": 201}, "limit: .* 200"),
         ("search", {"file_type": "mesh"}, "file_type: .*'model'"),
+        ("get_contact_sheet", {"asset_ids": []}, "asset_ids: give at least one"),
         ("get_asset", {}, "id: .*required"),
         ("get_asset", {"id": True}, "id: .*integer"),
         ("add_tag", {"tag": "a", "asset_ids": [1, None]}, r"asset_ids\.1"),
