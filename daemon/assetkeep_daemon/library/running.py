@@ -126,8 +126,6 @@ def list_activity(context: Context, request: ListActivity) -> Activity:
 @handles
 def backup(context: Context, request: Backup) -> BackupFile:
     path = Path(request.path) if request.path else backups.new_path(context.home, "manual")
-    if path.is_dir():
-        path /= backups.new_path(context.home, "assetkeep").name
     if not path.is_absolute() or path.exists():
         raise AssetkeepError(f"{path} is taken or is not absolute; give the whole path of a new file.")
     return BackupFile(path=str(backups.save_copy(context.store.library, path)))
