@@ -1,3 +1,4 @@
+import json
 import struct
 import subprocess
 
@@ -226,3 +227,71 @@ texture = ExtResource("1")
 """
     folder.add("mark.tscn", godot_scene("res://sheet.png", body=body))
     assert folder.picture("mark.tscn").size == (16, 8)
+
+
+def test_a_scene_changes_the_nodes_of_its_instances(folder):
+    body = '[node name="Root" type="Node2D"]\n[node name="Skin" type="Sprite2D" parent="."]'
+    folder.add("base.tscn", godot_scene(body=body))
+    body = """[sub_resource type="AtlasTexture" id="a"]
+atlas = ExtResource("2")
+region = Rect2(8, 0, 8, 8)
+[node name="Root" type="Node2D"]
+[node name="Ghost" parent="." instance=ExtResource("1")]
+[node name="Skin" parent="Ghost" index="0"]
+texture = SubResource("a")"""
+    folder.add("ghost.tscn", godot_scene("res://base.tscn", "res://sheet.png", body=body))
+    assert folder.picture("ghost.tscn").getcolors() == [(64, (0, 0, 255, 255))]
+
+
+@pytest.mark.parametrize(
+    ("part", "change", "hue"),
+    [
+        ("Big_001", 'material_override = ExtResource("2")', "red"),
+        ("Small", 'material_override = ExtResource("2")', "green"),
+        ("Big_001", "visible = false", "green"),
+    ],
+)
+def test_a_change_to_one_part_of_a_model_leaves_the_others(folder, part, change, hue):
+    nodes = [{"mesh": 0, "name": "Big.001", "scale": [9, 9, 9]}, {"mesh": 0, "name": "Small"}]
+    document = models.gltf_document(colour=(0, 1, 0, 1), nodes=nodes, scenes=[{"nodes": [0, 1]}])
+    folder.add("pair.gltf", json.dumps(document))
+    body = f'[node name="Root" instance=ExtResource("1")]\n[node name="{part}" parent="."]\n{change}'
+    folder.add("pair.tscn", godot_scene("res://pair.gltf", "res://paint.material", body=body))
+    assert main_hue(folder.picture("pair.tscn")) == hue
+
+
+def test_a_model_has_the_scale_of_its_import(folder):
+    folder.add("huge.glb", models.glb(size=(100, 100, 100), colour=(0, 1, 0, 1)))
+    folder.add("small.glb", models.glb(colour=(1, 0, 0, 1)))
+    folder.add("huge.glb.import", godot_import("res://huge.glb", "uid://huge", "nodes/root_scale=0.001"))
+    folder.add("both.tscn", godot_scene("res://huge.glb", "res://small.glb"))
+    assert main_hue(folder.picture("both.tscn")) == "red"
+
+
+def test_a_tile_map_of_godot_3(folder):
+    scene = """[gd_scene format=2]
+[ext_resource path="res://sheet.png" type="Texture" id=1]
+[sub_resource type="TileSet" id=1]
+0/texture = ExtResource( 1 )
+0/region = Rect2( 0, 0, 16, 8 )
+0/tile_mode = 2
+0/autotile/tile_size = Vector2( 8, 8 )
+[node name="Map" type="TileMap"]
+tile_set = SubResource( 1 )
+cell_size = Vector2( 8, 8 )
+format = 1
+tile_data = PoolIntArray( -65536, 0, 1, 0, 0, 0 )
+"""
+    folder.add("map.tscn", scene)
+    picture = folder.picture("map.tscn")
+    assert [picture.getpixel((4, y))[:3] for y in (4, 12)] == [(0, 0, 255), (255, 0, 0)]
+
+
+def test_a_resource_shows_the_model_or_the_font_that_it_holds(folder):
+    body = '[resource]\nheld = ExtResource("1")'
+    folder.add("box.glb", models.glb(colour=(0, 1, 0, 1)))
+    folder.add("item.tres", godot_resource("res://box.glb", kind="Resource", body=body))
+    assert main_hue(folder.picture("item.tres")) == "green"
+    font = next(name for name in SAMPLES if name.endswith(".fnt"))
+    folder.add("title.tres", godot_resource(f"res://{font}", kind="FontVariation", body=body))
+    assert folder.picture("title.tres") == folder.picture(font) is not None

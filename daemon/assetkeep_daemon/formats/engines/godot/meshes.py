@@ -1,7 +1,9 @@
 """Godot's mesh resources, with their materials."""
 
 import math
+import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -13,10 +15,12 @@ from assetkeep_daemon.formats.engines.godot.loading import Loaded
 from assetkeep_daemon.formats.engines.godot.materials import material_of
 from assetkeep_daemon.formats.engines.godot.surfaces import mesh_of
 from assetkeep_daemon.formats.engines.models import meshes_in
-from assetkeep_daemon.formats.models.geometry import rotation, translation
+from assetkeep_daemon.formats.models.geometry import rotation, scaling, translation
 from assetkeep_daemon.render.scene import CLAY, Array, Material, Mesh, Scene
+from assetkeep_shared.errors import Unreadable
 
 _SHOWN_ITEMS = 16
+_ROOT_SCALE = re.compile(rb"\nnodes/root_scale=(\d+\.?\d*(?:e-\d+)?)")
 # The 24 ways that a cell of a GridMap can lie, in Godot's order.
 _CELL_TURNS = [
     rotation((0, 0, 1), 90 * quarters + start) @ rotation(axis, degrees)
@@ -56,6 +60,18 @@ def solid_of(shape: Loaded) -> list[Mesh]:
     return []
 
 
+def _as_imported(source: Source) -> list[Mesh]:
+    """At the scale that its `.import` gives it."""
+    meshes = meshes_in(source)
+    with suppress(OSError, Unreadable):
+        found = meshes and _ROOT_SCALE.search(Source(f"{source.path}.import").read())
+        if found and (scale := float(found[1])) != 1:
+            scene = Scene()
+            scene.add(meshes, scaling((scale,) * 3))
+            return scene.meshes
+    return meshes
+
+
 class Meshes:
     """Makes each mesh and material of a preview once."""
 
@@ -78,7 +94,7 @@ class Meshes:
     def of_model(self, source: Source | None) -> list[Mesh]:
         key = source and source.path
         if key not in self._meshes:
-            self._meshes[key] = meshes_in(source)
+            self._meshes[key] = _as_imported(source) if source else []
         return self._meshes[key]
 
     def of_value(self, owner: Loaded, value: Any) -> list[Mesh]:

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from assetkeep_daemon.formats.base import Inspection, Reference, Source
+from assetkeep_daemon.formats.base import Inspection, Reference, Source, Trait
 from assetkeep_daemon.formats.engines.godot import binary, text
 from assetkeep_daemon.formats.engines.godot.document import Document
 from assetkeep_daemon.formats.engines.mentions import Changes, distinct, references_in, rewritten, text_of
+from assetkeep_daemon.formats.registry import format_of
 from assetkeep_shared.operations.shapes import FileType
 
 if TYPE_CHECKING:
@@ -17,12 +18,13 @@ _FILE_TYPES: dict[FileType, str] = {
     "scene": "PackedScene",
     "model": r"(?!Navigation|Multi)\w*Mesh|MeshLibrary",
     "material": r"\w*Material(3D)?",
-    "sprite": "SpriteFrames|TileSet|AtlasTexture",
+    "sprite": "SpriteFrames|TileSet|AtlasTexture|StyleBoxTexture",
     "texture": r"\w*Texture\w*|Image",
     "audio": r"AudioStream\w*",
-    "font": r"\w*Font(File|Variation)?",
+    "font": r"\w*Font(File|Variation|Data)?",
     "script": r"GDScript|\w*Shader",
 }
+_CLASSES = {"TileSet": "tileset", "SpriteFrames": "spritesheet", "StyleBoxTexture": "ui"}
 
 
 def parse(data: bytes) -> Document:
@@ -60,7 +62,7 @@ def inspect(source: Source) -> Inspection:
     found.file_type = next(
         (name for name, kinds in _FILE_TYPES.items() if re.fullmatch(kinds, kind)), "other"
     )
-    found.asset_class = {"TileSet": "tileset", "SpriteFrames": "spritesheet"}.get(kind, "")
+    found.asset_class = _CLASSES.get(kind, "")
     if document.nodes:
         found.facts["nodes"] = len(document.nodes)
     if animations := [name for name in dict.fromkeys(_animations(document)) if name != "RESET"]:
@@ -79,6 +81,10 @@ def preview(source: Source) -> "Image | None":
 
     data = source.read()
     document = parse(data)
+    if re.fullmatch(_FILE_TYPES["font"], document.main.type):
+        for font in filter(None, map(source.follow, references(data))):
+            if (known := format_of(font.name)).file_type == "font" and Trait.PREVIEW in known.traits:
+                return known.reader.preview(font)
     return draw(Loaded(document.main, document, source)) or first_picture(source, distinct(references(data)))
 
 

@@ -13,6 +13,7 @@ from assetkeep_daemon.formats.engines.pictures import Box, Collage, Pictures, fl
 from assetkeep_daemon.render.scene import Array
 
 _SHOWN_PICTURES = 36
+_ISOMETRIC = 1
 # By a TileSet's shape: how far the next row lies, out of a tile's height.
 _ROW_STEPS = {1: 0.5, 2: 1, 3: 0.75}
 
@@ -46,7 +47,7 @@ class Sprites:
 
     def add_node(self, node: Loaded, matrix: Array) -> None:
         if tile_set := node.child("tile_set"):
-            self._add_cells(node, tile_set, matrix)
+            (self._add_cells if node.document.engine >= 4 else self._add_old_cells)(node, tile_set, matrix)
         elif picture := self._shown_by(node):
             picture = flipped(picture, node.get("flip_h"), node.get("flip_v"))
             centre, (x, y) = node.get("centered", True) / 2, node.get("offset", (0, 0))
@@ -95,6 +96,28 @@ class Sprites:
             if picture := self.picture(source, source.get("texture"), box):
                 x, y = _cell_centre(tile_set, x, y)
                 self._add(picture, x - width / 2, y - height / 2, matrix)
+
+    def _add_old_cells(self, node: Loaded, tile_set: Loaded, matrix: Array) -> None:
+        """Godot 3 keeps the grid in the map, and gives each tile an image of its own."""
+        across, down = node.get("cell_size", (64, 64))
+        layout = "<2hI2H" if node.get("format") else "<2hI"
+        for x, y, flags, *within in struct.iter_unpack(layout, array("i", node.get("tile_data", ()))):
+            tile = flags & 0x1FFFFFFF
+            box = tile_set.get(f"{tile}/region", ())
+            if box and within and tile_set.get(f"{tile}/tile_mode"):
+                size = tile_set.get(f"{tile}/autotile/tile_size", (64, 64))
+                gap = tile_set.get(f"{tile}/autotile/spacing", 0)
+                box = (*(box[axis] + within[axis] * (size[axis] + gap) for axis in (0, 1)), *size)
+            picture = self.picture(tile_set, tile_set.get(f"{tile}/texture"), box if any(box) else ())
+            if picture is None or self.collage.is_full:
+                continue
+            picture = flipped(picture, flags >> 29 & 1, flags >> 30 & 1, flags >> 31)
+            if node.get("mode") == _ISOMETRIC:
+                x, y = (x - y - 1) / 2, (x + y) / 2
+            left, top = tile_set.get(f"{tile}/tex_offset", (0, 0))
+            if node.get("centered_textures"):
+                left, top = left + (across - picture.width) / 2, top + (down - picture.height) / 2
+            self._add(picture, x * across + left, y * down + top, matrix)
 
 
 def _cell_centre(tile_set: Loaded, x: float, y: float) -> tuple[float, float]:
