@@ -3,7 +3,7 @@
 import re
 
 SHADER_EXTENSIONS = re.compile(
-    r".*shader(inc)?|cginc|compute|[hgw][lg]sl|metal|fx|osl|us[fh]|vert|frag|[vf]sh"
+    r".*shader(inc)?|cginc|compute|[hgw][lg]sl|metal|fx|osl|us[fh]|vert|frag|[vf]sh?"
 )
 SCORE_EXTENSIONS = ("mid", "midi", "mod", "xm", "it", "s3m")
 
@@ -37,11 +37,12 @@ IMAGE_USES = _classes(
     texture="texture tex material skin uv pbr seamless model mesh meshes fbx obj gltf glb collada blend 3d",
     sprite="sprite 2d isometric pixelart",
 )
-_CHARACTERS = (
-    "character player hero heroes enemy enemies npc monster creature animal zombie skeleton goblin orc "
-    "knight wizard mage warrior soldier robot alien human people man woman male female boss "
-    "chr king queen astronaut pirate ninja barbarian rogue archer adventurer villager"
+_CAST = "character player hero heroes enemy enemies npc monster creature animal human people boss"
+_ROLES = (
+    "zombie skeleton goblin orc knight wizard mage warrior soldier robot alien man woman male female chr "
+    "king queen astronaut pirate ninja barbarian rogue archer adventurer villager"
 )
+_CHARACTERS = f"{_CAST} {_ROLES}"
 SPRITE_SUBJECTS = _classes(character=_CHARACTERS, item="item pickup powerup weapon loot collectible")
 
 SOUNDS = _classes(
@@ -52,22 +53,24 @@ SOUNDS = _classes(
 )
 
 MODEL_FOLDERS = _classes(
-    character=_CHARACTERS,
+    # A folder of pirates holds pirates, but a pirate kit is mostly ships and palms.
+    character=" ".join([_CAST, *(f"{role}s" for role in _ROLES.split())]),
     animation="animation",
     weapon="weapon gun",
-    vehicle="vehicle car",
+    vehicle="vehicle car tank ship spaceship watercraft aircraft airplane",
     nature="nature foliage vegetation tree plant rock",
     building="building architecture",
     terrain="terrain",
     furniture="furniture",
-    prop="prop",
+    prop="prop environment",
 )
 MODELS = _classes(
     character=_CHARACTERS + " dog cat horse cow sheep pig wolf fox rabbit bear deer bird dragon spider",
     weapon="weapon gun pistol revolver rifle shotgun sniper machinegun launcher rocketlauncher grenade ammo "
-    "sword dagger knife axe mace spear bow crossbow shield cannon turret blaster bullet arrow quiver wand",
+    "sword dagger knife axe mace spear bow crossbow shield cannon turret blaster bullet arrow quiver wand "
+    "katana scimitar staff",
     vehicle="vehicle car truck van bus taxi ambulance tractor train boat ship spaceship airplane aircraft "
-    "helicopter bike bicycle motorcycle kart wagon cart",
+    "helicopter bike bicycle motorcycle kart wagon cart submarine watercraft spacecraft",
     nature="tree bush shrub plant flower grass fern cactus palm mushroom rock boulder log stump",
     building="building house tower castle church hut wall floor roof ceiling door doorway window stair "
     "pillar column arch gate fence bridge",
@@ -76,5 +79,16 @@ MODELS = _classes(
     prop="prop barrel crate box chest bottle coin key book torch lamp candle banner sign pot campfire mug",
 )
 
+SCENE_EXTENSIONS = {
+    **dict.fromkeys(("unity", "umap", "tmx", "tmj", "world", "ldtk", "ldtkl"), "level"),
+    **dict.fromkeys(("prefab", "tx", "tj"), "prefab"),
+}
 SCENES = _classes(level="level map world stage", ui="ui gui hud menu", prefab="prefab")
 DOCUMENTS = _classes(license="license licence copying copyright eula credit attribution", readme="readme")
+
+LONG_WORDS = sorted(
+    {word for words in (IMAGES, IMAGE_USES, SOUNDS, MODEL_FOLDERS) for word in words if len(word) >= 7},
+    key=len,
+    reverse=True,
+)
+"""Safe to look for where words run together. A shorter one is not: projectiles are no tiles."""

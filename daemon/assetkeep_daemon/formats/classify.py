@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,8 @@ from assetkeep_daemon.sources.naming import extension_of, library_path
 _NEAR_FOLDERS = 3
 _WORD = re.compile(r"[23][dD](?![a-z])|[A-Z]{2,}(?![a-z])|UI|[A-Z]?[a-z]+")
 _PACK = re.compile(r"(?<=...)(?:pack|kit)$")
+_LONG_WORD = "|".join(class_words.LONG_WORDS)
+_RUN_TOGETHER = re.compile(rf"\b(?:([a-z]{{4,}}?)({_LONG_WORD})|({_LONG_WORD})([a-z]{{5,}}))\b")
 _BACKING = re.compile(r"(?<![a-z])(?:black|white|transparent|no|with(?:out)?)[ _-]?background", re.IGNORECASE)
 _TEXTURE_CLASSES = {"texture", "normal_map", "height_map", "pbr_map", "skybox", "hdri", "decal", "palette"}
 _MAP_CLASSES = {"colour": "texture", "normal": "normal_map", "height": "height_map"}
@@ -43,9 +46,10 @@ def classify(path: str, found: Inspection) -> None:
         case "audio":
             found.asset_class = _sound_class(extension_of(name), places, found.facts)
         case "model":
-            found.asset_class = _model_class(places, found.facts)
+            found.asset_class = _model_class(path, places, found.facts)
         case "scene":
-            found.asset_class = _nearest(class_words.SCENES, places[:2]) or "scene"
+            by_format = class_words.SCENE_EXTENSIONS.get(extension_of(name))
+            found.asset_class = by_format or _nearest(class_words.SCENES, places[:2]) or "scene"
         case "document":
             found.asset_class = _nearest(class_words.DOCUMENTS, places[:1]) or "document"
         case "script":
@@ -56,9 +60,13 @@ def classify(path: str, found: Inspection) -> None:
             found.asset_class = found.file_type
 
 
+def _plain_words(name: str) -> list[str]:
+    return [_PACK.sub("", word.lower()) for word in _WORD.findall(_BACKING.sub("", name))]
+
+
 def _words(name: str) -> Words:
-    """Last first, since a tree house is a house. Neighbours are also joined, to find `sprite_sheet`."""
-    words = [_PACK.sub("", word.lower()) for word in _WORD.findall(_BACKING.sub("", name))]
+    """Last first, since a tile sheet is a sheet. Neighbours are also joined, to find `sprite_sheet`."""
+    words = _plain_words(name)
     found: list[str] = []
     for place in reversed(range(len(words))):
         if place:
@@ -71,7 +79,8 @@ def _words(name: str) -> Words:
 def _folder_words(folder: str) -> tuple[Words, ...]:
     """Nearest first. The home folder, and the system's own folders in it, say nothing about a file."""
     below_home = _home().sub("", folder)
-    return tuple(_words(name) for name in below_home.split("/")[: -_NEAR_FOLDERS - 1 : -1])
+    names = below_home.replace("_", " ").split("/")[: -_NEAR_FOLDERS - 1 : -1]
+    return tuple(_words(_RUN_TOGETHER.sub(r"\1\3 \2\4", name)) for name in names)
 
 
 @cache
@@ -153,10 +162,29 @@ def _sound_class(extension: str, places: tuple[Words, ...], facts: dict[str, Any
     return said or ("music" if (seconds or 0) >= 30 else "sfx")
 
 
-def _model_class(places: tuple[Words, ...], facts: dict[str, Any]) -> str:
+def _named_subject(stem: str, rigged: bool) -> str:
+    """Kits put the thing first and describe it after: `road_straight_arrow`. But a tree house is a house."""
+    words = _plain_words(stem)
+    kinds = [
+        class_words.MODELS.get(before + word) or class_words.MODELS.get(word)
+        for before, word in zip(["", *words], words, strict=False)
+    ]
+    things = [list(run)[-1] or "" for is_named, run in groupby(kinds, bool) if is_named]
+    if rigged and "character" in things:
+        return "character"
+    return next((thing for thing in things if thing != "character"), "character" if things else "")
+
+
+def _model_class(path: str, places: tuple[Words, ...], facts: dict[str, Any]) -> str:
     if facts.get("animations") and facts.get("triangles") == 0:
         return "animation"
-    subject = _nearest(class_words.MODELS, places[:1]) or _nearest(class_words.MODEL_FOLDERS, places[1:])
+    *_, folder, name = f"/{path}".split("/")
+    stem = name.rpartition(".")[0]
+    # Shops give each model a folder, and every file the same name.
+    subject = _named_subject(
+        folder if stem.lower() in ("model", "scene") else stem, bool(facts.get("rigged"))
+    )
+    subject = subject or _nearest(class_words.MODEL_FOLDERS, places[1:])
     # A pack of characters also holds what they carry.
     if subject == "character" and not _nearest(
         class_words.MODELS, (places[0], *filter(_is_heading, places[1:]))
