@@ -1,3 +1,5 @@
+import pytest
+
 from assetkeep_daemon.formats.base import Reference
 from assetkeep_daemon.formats.engines.identity import ITSELF
 from assetkeep_daemon.formats.engines.unity import guids
@@ -73,3 +75,47 @@ def test_a_scene_shows_its_prefabs_where_they_stand(folder):
 def test_unitys_own_ui_components_are_not_missed(folder):
     image = "  m_Script: {fileID: 11500000, guid: fe87c0e1cc204ed48ad3b37840f39efc, type: 3}\n"
     assert folder.add("hud.prefab", f"%YAML 1.1\n--- !u!114 &1\nMonoBehaviour:\n{image}").references == []
+
+
+RED, BLUE = (255, 0, 0, 255), (0, 0, 255, 255)
+
+
+def slice_sheet(folder, table="", ids=(5, 7)):
+    sprites = "".join(
+        f"    - {{name: s{n}, rect: {{x: {8 * n}, y: 0, width: 8, height: 8}}, internalID: {ids[n]}}}\n"
+        for n in range(2)
+    )
+    importer = f"{table}  spriteMode: 2\n  spritePixelsToUnits: 8\n  spriteSheet:\n    sprites:\n{sprites}"
+    folder.add("sheet.png.meta", f"fileFormatVersion: 2\nguid: {guid('sheet')}\nTextureImporter:\n{importer}")
+
+
+@pytest.mark.parametrize(
+    ("table", "ids"),
+    [
+        ("", (5, 7)),
+        ("  fileIDToRecycleName:\n    7: s1\n", (0, 0)),
+        ("  internalIDToNameTable:\n  - first:\n      213: 7\n    second: s1\n", (0, 0)),
+    ],
+)
+def test_a_tile_shows_its_own_part_of_the_sheet(folder, table, ids):
+    slice_sheet(folder, table, ids)
+    tile = f"MonoBehaviour:\n  m_Sprite: {unity_pointer(guid('sheet'), 7)}\n  m_ColliderType: 1"
+    assert folder.add("water.asset", unity_yaml((114, 1, tile))).asset_class == "tile"
+    assert folder.picture("water.asset").getcolors() == [(64, BLUE)]
+    folder.add("sheet.png.meta", f"fileFormatVersion: 2\nguid: {guid('sheet')}\nTextureImporter: {{")
+    assert folder.picture("water.asset").size == (16, 8)
+
+
+def test_a_prefab_shows_its_sprites_in_place_and_in_order(folder):
+    def part(number, sprite, order, place):
+        owner, shown = f"m_GameObject: {{fileID: {number}}}", unity_pointer(guid("sheet"), sprite)
+        return [
+            (4, number + 1, f"Transform: {{{owner}, m_Father: {{fileID: 1}}, m_LocalPosition: {place}}}"),
+            (212, number + 2, f"SpriteRenderer: {{{owner}, m_Sprite: {shown}, m_SortingOrder: {order}}}"),
+        ]
+
+    slice_sheet(folder)
+    parts = [*part(10, 5, 1, "{x: 0.5, y: 0.5, z: 0}"), *part(20, 7, 0, "{x: 0, y: 0, z: 0}")]
+    folder.add("hero.prefab", unity_yaml(*parts))
+    picture = folder.picture("hero.prefab")
+    assert [picture.getpixel(at) for at in ((11, 0), (6, 6), (0, 11))] == [RED, RED, BLUE]

@@ -1,5 +1,6 @@
 """Unity's prefabs, scenes, materials and other assets."""
 
+import re
 from typing import TYPE_CHECKING
 
 from assetkeep_daemon.formats.base import Inspection, Reference, Source
@@ -18,6 +19,7 @@ _FILE_TYPES: dict[int, FileType] = {
     Kind.Texture2D: "texture",
     Kind.Font: "font",
 }
+_TILE = re.compile(rb"\n  m_(?:Default)?Sprite: \{fileID: -?[1-9](?s:.{0,1000}?)ColliderType:")
 
 
 def parse(data: bytes) -> list[UnityObject]:
@@ -41,7 +43,8 @@ def inspect(source: Source) -> Inspection:
     kind = objects[0].kind if source.extension == "asset" and len(objects) == 1 else 0
     found = _measured(objects[0]) if kind == Kind.Mesh else Inspection()
     found.references, found.file_type = distinct(references(data)), _FILE_TYPES.get(kind)
-    found.asset_class = {"prefab": "prefab", "unity": "level"}.get(source.extension, "")
+    if kind == Kind.MonoBehaviour and _TILE.search(data):
+        found.file_type, found.asset_class = "sprite", "tile"
     if count := sum(item.kind in (Kind.GameObject, Kind.PrefabInstance) for item in objects):
         found.facts["nodes"] = count
     animated = (item for item in objects if item.kind in (Kind.AnimationClip, Kind.AnimatorState))

@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
@@ -23,6 +24,7 @@ from assetkeep_daemon.formats.engines.unity.meshes import (
     vector,
 )
 from assetkeep_daemon.formats.engines.unity.objects import Kind, UnityObject
+from assetkeep_daemon.formats.engines.unity.sprites import Shown, draw_sprites
 from assetkeep_daemon.formats.models.geometry import quaternion_rotation, rotation, scaling, translation
 from assetkeep_daemon.render.rasteriser import draw_scene
 from assetkeep_daemon.render.scene import Array, Material, Mesh, Scene
@@ -115,12 +117,22 @@ class _Library:
     def __init__(self) -> None:
         self._meshes: dict[str, list[Mesh]] = {}
         self._materials: dict[str, Material | None] = {}
+        self._sprites: dict[str, list[Shown]] = {}
+        self._parsed: dict[str, list[UnityObject]] = {}
 
     def _objects(self, source: Source) -> list[UnityObject]:
-        try:
-            return parse(source.read())
-        except (OSError, Unreadable):
-            return []
+        if source.path not in self._parsed:
+            self._parsed[source.path] = []
+            with suppress(OSError, Unreadable):
+                self._parsed[source.path] = parse(source.read())
+        return self._parsed[source.path]
+
+    def sprites(self, source: Source) -> list[Shown]:
+        if source.path not in self._sprites:
+            self._sprites[source.path] = []
+            if _is_unity(source):
+                self._sprites[source.path] = _File(source, self._objects(source), self).sprites()
+        return self._sprites[source.path]
 
     def material(self, source: Source | None) -> Material | None:
         if source is None or source.extension != "mat":
@@ -189,18 +201,20 @@ class _File:
     def _materials(self, pointers: Sequence[Fields]) -> list[Material | None]:
         return [self.library.material(followed(self.source, pointer)) for pointer in pointers]
 
-    def _add_instances(self, scene: Scene) -> None:
+    def _instances(self) -> Iterator[tuple[Source, Fields, Array]]:
         instances = (each for each in self.objects.values() if each.kind == Kind.PrefabInstance)
         for instance in islice(instances, MAX_DRAWN_OBJECTS):
             if original := self._original(instance.fields):
-                changes = instance.fields["m_Modification"]["m_Modifications"]
-                slots = [
-                    each["objectReference"]
-                    for each in changes
-                    if each["propertyPath"].startswith("m_Materials.Array.data")
-                ]
-                meshes = _dressed(self.library.meshes(original), self._materials(slots))
-                scene.add(meshes, self._place({"fileID": instance.id}))
+                yield original, instance.fields, self._place({"fileID": instance.id})
+
+    def _add_instances(self, scene: Scene) -> None:
+        for original, fields, place in self._instances():
+            slots = [
+                each["objectReference"]
+                for each in fields["m_Modification"]["m_Modifications"]
+                if each["propertyPath"].startswith("m_Materials.Array.data")
+            ]
+            scene.add(_dressed(self.library.meshes(original), self._materials(slots)), place)
 
     def _renderers(self) -> Iterator[_Renderer]:
         filters = {
@@ -213,10 +227,10 @@ class _File:
                 slots = self._materials(fields.get("m_Materials") or [])
                 yield _Renderer(self.objects[owner].name, mesh, transform, slots)
 
-    def _place_of(self, renderer: _Renderer, of_model: bool) -> Array:
-        father = renderer.transform.get("m_Father")
+    def _place_of(self, transform: Fields, of_model: bool = False) -> Array:
+        father = transform.get("m_Father")
         is_root = not _id(father) and self.source.extension != "unity"
-        own = renderer.transform | {"m_LocalPosition": None} if is_root else renderer.transform
+        own = transform | {"m_LocalPosition": None} if is_root else transform
         return self._place(father) @ _matrix(own, of_model)
 
     def _add_renderers(self, scene: Scene) -> None:
@@ -227,13 +241,13 @@ class _File:
                 by_model[file.path].append(renderer)
             else:
                 meshes = self.library.meshes(file) if file else self._own_meshes(renderer.mesh)
-                scene.add(_dressed(meshes, renderer.slots), self._place_of(renderer, of_model=False))
+                scene.add(_dressed(meshes, renderer.slots), self._place_of(renderer.transform))
         for path, renderers in by_model.items():
             parts = _parts_used(self.library.meshes(Source(path, self.source.links)), renderers)
             # The parts already lie as the model has them, so they go together to wherever the first is.
             for renderer in renderers:
                 if renderer.mesh == renderers[0].mesh:
-                    scene.add(parts, self._place_of(renderer, of_model=True))
+                    scene.add(parts, self._place_of(renderer.transform, of_model=True))
 
     def _own_meshes(self, pointer: Fields) -> list[Mesh]:
         own = self.objects.get(_id(pointer))
@@ -250,10 +264,28 @@ class _File:
         self._add_renderers(scene)
         return scene
 
+    def sprites(self) -> list[Shown]:
+        return list(islice(self._sprites(), MAX_DRAWN_OBJECTS))
+
+    def _sprites(self) -> Iterator[Shown]:
+        """In Unity's own space, which is not mirrored."""
+        for fields in self._all(
+            Kind.MonoBehaviour if self.source.extension == "asset" else Kind.SpriteRenderer
+        ):
+            owner = _id(fields.get("m_GameObject"))
+            is_active = owner not in self.objects or int(self.objects[owner].fields.get("m_IsActive", 1))
+            if isinstance(fields.get("m_Sprite"), dict) and is_active and int(fields.get("m_Enabled", 1)):
+                place = self._place_of(self.transforms.get(owner, {}))
+                yield Shown(self.source, fields, MIRROR @ place @ MIRROR)
+        for original, _, place in self._instances():
+            for shown in self.library.sprites(original):
+                yield shown._replace(matrix=MIRROR @ place @ MIRROR @ shown.matrix)
+
 
 def draw(source: Source, objects: Sequence[UnityObject]) -> Image.Image | None:
     library = _Library()
     if material := library.material(source):
         return draw_sphere(material)
-    scene = _File(source, objects, library).scene()
-    return draw_scene(without_vast_ground(scene)) if scene.meshes else None
+    file = _File(source, objects, library)
+    scene = file.scene()
+    return draw_scene(without_vast_ground(scene)) if scene.meshes else draw_sprites(file.sprites())

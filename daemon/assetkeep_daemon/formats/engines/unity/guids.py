@@ -23,6 +23,9 @@ _OF_ENGINE = (
     "933532a4fcc9baf4fa0491de14d08ed7",
     "650dd9526735d5b46b79224bc6e94025",
     "d0353a89b1f911e48b9e16bdc9f2e058",
+    # Its lit and unlit materials for sprites.
+    "a97c105638bdf8b4a8650670310a4cd3",
+    "9dfc825aed78fcd4ba02077103263b40",
     # Its additions to each camera and light.
     "a79441f348de89743a2939f4d699eac1",
     "474bcb49853aa07438625e644c072ee6",

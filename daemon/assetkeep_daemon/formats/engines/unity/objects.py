@@ -70,7 +70,7 @@ def _collection(events: Iterator[Any], is_mapping: bool) -> Any:
     return dict(zip(items[::2], items[1::2], strict=True))
 
 
-def _fields(text: str, start: int, end: int) -> dict[str, Any]:
+def fields_in(text: str, start: int, end: int) -> dict[str, Any]:
     import yaml
 
     events = yaml.parse(text[start:end].encode(errors="replace"), yaml.CBaseLoader)
@@ -84,5 +84,5 @@ def yaml_objects(text: str) -> Iterator[UnityObject]:
     for heading, end in zip(headings, ends, strict=True):
         span = heading.end(), end
         name = _PLAIN_NAME.search(text, *span)
-        read = partial(_fields, text, *span)
+        read = partial(fields_in, text, *span)
         yield UnityObject(int(heading[1]), int(heading[2]), read, name[1].strip() if name else "")
