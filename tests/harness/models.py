@@ -308,18 +308,21 @@ _BLEND_STRUCTURES = {
     "MVert": "float co[3]",
     "MLoop": "int v",
     "MPoly": "int totloop",
-    "Mesh": "ID id, MVert *mvert, MLoop *mloop, MPoly *mpoly",
+    "Mesh": "ID id, MVert *mvert, MLoop *mloop, MPoly *mpoly, MTexPoly *mtpoly, MLoopUV *mloopuv",
     "Object": "ID id, short type, void *data, float obmat[4][4]",
     "Tex": "ID id, Image *ima",
+    "MTexPoly": "Image *tpage",
+    "MLoopUV": "float uv[2]",
 }
 _BLEND_SIZES = {"char": 1, "short": 2, "int": 4, "float": 4, "void": 0}
-_BLEND_SIZES |= dict(zip(_BLEND_STRUCTURES, (66, 1100, 12, 4, 4, 90, 140, 74), strict=True))
+_BLEND_SIZES |= dict(zip(_BLEND_STRUCTURES, (66, 1100, 12, 4, 4, 106, 140, 74, 8, 8), strict=True))
 
 
 def blend(texture=None, *, size=UNIT, picture=None, version=293, painted=None):
     """Only the structures that we read. `size` None leaves the box out; `picture` is the embedded preview.
 
     With `painted` there is a material, and a texture that does or does not use the image.
+    Before version 280, the image is on the faces.
     """
 
     def block(code, kind, address, content):
@@ -342,7 +345,10 @@ def blend(texture=None, *, size=UNIT, picture=None, version=293, painted=None):
         data += block(b"TE", "Tex", 8, struct.pack("<66sQ", b"TEPaint", 1 if painted else 0))
     if size:
         data += block(b"OB", "Object", 2, struct.pack("<66shQ16f", b"OBBox", 1, 3, *np.eye(4).ravel()))
-        data += block(b"ME", "Mesh", 3, struct.pack("<66s3Q", b"MEBox", 4, 5, 6))
+        data += block(b"ME", "Mesh", 3, struct.pack("<66s5Q", b"MEBox", 4, 5, 6, 9, 10))
+        if version < 280:
+            data += block(b"DATA", "MTexPoly", 9, struct.pack("<Q", 1) * 6)
+            data += block(b"DATA", "MLoopUV", 10, UVS[QUADS].astype("<f4").tobytes())
         data += block(b"DATA", "MVert", 4, (CORNERS * size).astype("<f4").tobytes())
         data += block(b"DATA", "MLoop", 5, QUADS.astype("<i4").tobytes())
         data += block(b"DATA", "MPoly", 6, struct.pack("<i", 4) * 6)

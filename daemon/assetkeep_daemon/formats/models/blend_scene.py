@@ -72,7 +72,13 @@ def scene_of(file: BlendFile, source: Source) -> Scene:
         slots = mesh.target("mat")
         addresses = file.array(slots, "pointer")[: mesh.number("totcol")].tolist() if slots else []
         blocks = [file.block_at(address, mesh.block) for address in addresses]
-        return polygons.meshes([material(next(file.items(block))) if block else CLAY for block in blocks])
+        materials = [material(next(file.items(block))) if block else CLAY for block in blocks]
+        # Before Blender 2.8, an image could be put straight on the faces.
+        image = (face := mesh.follow("mtpoly")) and face.follow("tpage")
+        is_bare = len(materials) < 2 and not any(each.colour_map for each in materials)
+        if image and is_bare and (texture := _texture(source, image)):
+            materials = [classic_material(CLAY.colour, texture, mapped=True)]
+        return polygons.meshes(materials)
 
     return _scene(file, meshes)
 

@@ -204,3 +204,8 @@ def test_a_unity_project_may_replace_a_material_by_name(tmp_path, name, channel)
     path = saved(tmp_path, files | {"a.mat": engines.unity_material(colour=(0, 0, 1))})
     links = {f"{path}.meta": {Reference("", guid, "unity"): (tmp_path / "a.mat").as_posix()}}
     assert main_channel(format_of(path).reader.preview(Source(path, links))) == channel
+
+
+def test_an_old_blend_wears_the_image_that_is_on_its_faces(tmp_path):
+    files = {"a.blend": models.blend("t.png", version=279), "t.png": models.png(GREEN)}
+    assert main_channel(picture(tmp_path, files), BOTTOM) == 1
