@@ -117,12 +117,26 @@ def _with_records(passages: list[Passage]) -> Iterator[Passage]:
         yield from [records[section[0].section]] if section[0].section in records else section
 
 
+def _with_cards(passages: list[Passage]) -> list[Passage]:
+    """Several paragraphs, each a bare title above fields that give its licence, are each about one work."""
+
+    def is_card(passage: Passage) -> bool:
+        title, _, fields = passage.text.partition("\n")
+        is_titled = not _FIELD.match(title) and not named_in(title) and subjects.telling_words(title)
+        return bool(_FIELD.match(fields) and LICENCE_FIELD.search(fields) and is_titled)
+
+    cards = set(filter(is_card, passages))
+    if len(cards) < 2:
+        return passages
+    return [Passage(one.text, is_record=True) if one in cards else one for one in passages]
+
+
 def passages_of(text: str) -> Iterator[Passage]:
     text = plain_lines(abridged(text))
     preamble, *records = _TITLE.split(text)
     if len(records) < 2:
         preamble, records = text, []
-    for passage in _with_records(_with_lists_of_paths(_blocks(preamble))):
+    for passage in _with_records(_with_cards(_with_lists_of_paths(_blocks(preamble)))):
         yield from _divided(passage, (_CLAUSE_END, _WEAK_END))
     for record in records:
         lines = (line.strip(" \t*-") for line in record[:MAX_PASSAGE_LENGTH].split("\n"))

@@ -58,7 +58,8 @@ class Statement(NamedTuple):
 def _terms(passage: Passage, named: Sequence[known.Named], everywhere: Sequence[str]) -> tuple[str, ...]:
     """A text may say "CC BY" in one place and give the version in another."""
     here = list(dict.fromkeys(found.terms for found in named))
-    context = here if passage.is_record or passage.listed else (*here, *everywhere)
+    is_of_one_work = passage.is_record or passage.listed or subjects.FILE_NAME.search(passage.text)
+    context = here if is_of_one_work else (*here, *everywhere)
     exact = (next((other for other in context if known.refines(other, one)), one) for one in here)
     terms = tuple(dict.fromkeys(exact))
     field = None if terms else LICENCE_FIELD.search(passage.text)

@@ -172,3 +172,14 @@ def test_the_licence_of_source_code_is_not_that_of_the_art(pack):
     assert pack.write({"license.txt": code}).ids("a.lua", "a.png") == ["MIT", None]
     art = "\nLicense of media\n------\n\nCC BY 3.0\n\nFor more details:\nhttp://creativecommons.org/licenses/by/3.0/"
     assert pack.write({"license.txt": code + art}).ids("a.lua", "a.png") == ["MIT", "CC-BY-3.0"]
+
+
+def test_titled_paragraphs_are_each_about_one_work(pack):
+    cards = "Old Oak\nAuthor: Jo Example\nLicense: CC-BY 3.0\n\nRiver Song\nAuthor: Al Example\nLicense: CC0"
+    pack.write({"LICENSE": MIT, "CREDITS.md": f"# Credits\n\n{cards}"})
+    assert pack.ids("old_oak.png", "River Song.ogg", "a.gd") == ["CC-BY-3.0", "CC0-1.0", "MIT"]
+
+
+def test_a_named_file_does_not_borrow_the_version_of_anothers_licence(pack):
+    pack.write({"CREDITS": "oak.png - Public Domain\nSome others, Apache 2\nelm.png - CC0"})
+    assert pack.ids("oak.png", "elm.png") == ["custom", "CC0-1.0"]
