@@ -111,10 +111,10 @@ def button(text: str, role: str = "") -> QPushButton:
 
 
 def breakable(text: str) -> str:
-    """Lets a wrapping label break a path after any separator, and inside a name too long for one line."""
+    """Lets a wrapping label break a path after any separator, and inside a word too long for one line."""
     pieces, run = [], 0
     for character in text:
-        run = 0 if character in "/\\ " or run == 20 else run + 1
+        run = 0 if character in "/\\ _-" or run == 20 else run + 1
         pieces.append(character if run else character + "\N{ZERO WIDTH SPACE}")
     return "".join(pieces)
 

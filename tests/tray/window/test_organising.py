@@ -9,6 +9,7 @@ from assetkeep_shared.operations.organising import (
     CreateProject,
     ListHistory,
 )
+from assetkeep_tray.style import breakable
 from tests.harness.serving import many_files
 from tests.tray.window.driving import CONTROL, LEFT, drag, found, press, sees, until
 
@@ -121,6 +122,22 @@ def test_removing_a_bundle_and_the_history(user, daemon, pack):
     QTest.mouseClick(entries.viewport(), LEFT, pos=entries.visualItemRect(entries.item(0)).center())
     press(user.window.history, "Undo this change")
     until(lambda: "gem.png" in user.names and entries.item(0).font().strikeOut())
+
+
+def test_the_history_wraps_what_does_not_fit(user, daemon):
+    for length in range(40):
+        daemon.call(CreateBundle(name="Wide words " + "i" * length))
+    press(user.window.toolbar, "History")
+    entries = user.window.history.list
+    until(lambda: entries.count() == 41)
+    rows = [entries.visualItemRect(entries.item(row)) for row in range(40)]
+    assert rows[0].height() > rows[-1].height()
+    assert max(row.width() for row in rows) <= entries.viewport().width()
+
+
+def test_a_long_name_breaks_between_its_words():
+    pieces = breakable("barrel_large_decorated.gltf.glb").split("\N{ZERO WIDTH SPACE}")
+    assert pieces == ["barrel_", "large_", "decorated.gltf.glb"]
 
 
 def test_what_an_assistant_does_appears_and_disturbs_nothing(daemon, assistant, open_window, tmp_path):

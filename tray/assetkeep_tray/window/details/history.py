@@ -1,8 +1,8 @@
 """The undo history, which the user shares with assistants."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QShowEvent
-from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem
+from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QStyledItemDelegate, QStyleOptionViewItem
 
 from assetkeep_shared.operations.organising import History, HistoryEntry, ListHistory, UndoEntry
 from assetkeep_shared.text import plain
@@ -10,6 +10,17 @@ from assetkeep_tray.style import colours, label
 from assetkeep_tray.window.parts.controls import paragraph, push
 from assetkeep_tray.window.parts.layouts import column
 from assetkeep_tray.window.state.session import Session
+
+_PADDING = 8
+
+
+class _Wrapped(QStyledItemDelegate):
+    """Qt measures a row as if the style sheet gave it no padding, and then cuts its last word off."""
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
+        narrower = QStyleOptionViewItem(option)
+        narrower.rect = option.rect.adjusted(_PADDING, 0, -_PADDING, 0)
+        return super().sizeHint(narrower, index)
 
 
 class HistoryPane(QFrame):
@@ -19,6 +30,7 @@ class HistoryPane(QFrame):
         self._entries: list[HistoryEntry] = []
         self.list = QListWidget()
         self.list.setWordWrap(True)
+        self.list.setItemDelegate(_Wrapped(self.list))
         self.list.setAccessibleName("History")
         self.list.setProperty("role", "bare")
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
