@@ -31,6 +31,7 @@ from assetkeep_shared.operations.finding import (
 from assetkeep_shared.operations.shapes import Asset, Bundle, Variant
 
 _MEASUREMENTS = ("size_metres", "triangles", "rigged", "width", "height", "frames", "seconds")
+_EMPTY = "The library is empty; `assetkeep import FOLDER` adds assets to it."
 
 Filtering = TypeVar("Filtering", bound=Filters)
 Shown = TypeVar("Shown", bound=Asset)
@@ -60,7 +61,7 @@ def search(context: Context, request: Search) -> SearchResult:
                 show_project(context, every_project[one]) for one in found.project_ids if one in every_project
             ],
             facets=found.facets,
-            hint=found.hint,
+            hint=found.hint if context.search.asset_count else _EMPTY,
             pending=context.ingest.backlog.unfinished_files,
         )
 

@@ -15,6 +15,7 @@ from assetkeep_daemon.licences.credits import canonical_id
 from assetkeep_daemon.store import assets, labels
 from assetkeep_daemon.store.store import Transaction
 from assetkeep_shared.errors import AssetkeepError
+from assetkeep_shared.operations.finding import Filters
 from assetkeep_shared.operations.organising import (
     AddTag,
     CreateCategory,
@@ -107,13 +108,16 @@ def update_assets(context: Context, transaction: Transaction, request: UpdateAss
     if request.notes is None and not request.license:
         raise AssetkeepError("Give notes, license or both.")
     held = context.search.held_by(bundles_beneath(transaction, request.bundle_ids))
-    groups = Groups(context, transaction, request.asset_ids + held)
+    # Support files are changed too, but not counted, as no list shows them.
+    listed = [one for top in request.bundle_ids for one in context.search.select(Filters(bundle_id=top))]
+    groups = Groups(context, transaction, request.asset_ids + listed)
+    ids = groups.ids.union(held)
     changed, fields = set(), []
     if request.notes is not None:
-        changed |= assets.assign(transaction, groups.ids, "notes", request.notes)
+        changed |= assets.assign(transaction, ids, "notes", request.notes)
         fields.append("notes")
     if request.license:
-        changed |= assets.assign(transaction, groups.ids, "license", _override(request.license))
+        changed |= assets.assign(transaction, ids, "license", _override(request.license))
         fields.append("licence")
     count = groups.count(changed)
     return Edited(summary=f"Set the {' and '.join(fields)} of {counted(count, 'asset')}", changed=count)

@@ -168,7 +168,9 @@ def test_a_licence_is_set_beneath_a_bundle_and_given_back(library, rock, bundle)
     everything = {"bundle_ids": [bundle["kit"]]}
     for wrong in ("mixed", "whatever you like"):
         assert "SPDX" in refusal(library, edits.UpdateAssets(**everything, license=wrong))
-    library.call(edits.UpdateAssets(**everything, license="cc-by-4.0"))
+    edited = library.call(edits.UpdateAssets(**everything, license="cc-by-4.0"))
+    assert edited.changed == library.call(Search()).total_assets
+    assert len(library.assets(license="CC-BY-4.0", extension="mtl")) == 1
     assert library.assets(license="CC-BY-4.0") == library.assets()
     library.call(edits.UpdateAssets(**everything, license="auto"))
     assert library.call(GetAsset(id=rock)).license == "CC0-1.0"
@@ -178,6 +180,10 @@ def test_a_licence_is_set_beneath_a_bundle_and_given_back(library, rock, bundle)
 def test_a_filter_by_what_is_no_licence_does_not_pass_for_an_empty_result(library, kit):
     assert "SPDX" in refusal(library, ListAssets(license="CC-BY"))
     assert library.assets(license="GPL-3.0-only") == []
+
+
+def test_a_search_of_an_empty_library_says_so(library):
+    assert "assetkeep import" in library.call(Search(query="rock")).hint
 
 
 def test_removing_touches_no_file_and_is_undone(library, kit, bundle):
