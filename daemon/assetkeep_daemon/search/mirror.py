@@ -19,6 +19,7 @@ from assetkeep_daemon.search.postings import (
     Postings,
     as_array,
     as_bitmap,
+    by_number,
     grouped,
     grown,
     positions,
@@ -203,7 +204,7 @@ class Mirror:
         ):
             postings.forget(gone)
         self._leave_bundles(ids)
-        self.by_place.remove(grouped(self.columns["place"][ids].tolist(), gone))
+        self.by_place.remove(by_number(self.columns["place"][ids], ids))
         self._regroup(ids)
         for field in (self.names.stems, self.paths, self.notes, self.embedded):
             field.assign(ids, [""] * len(ids))
@@ -215,7 +216,7 @@ class Mirror:
         return extension, BY_EXTENSION.get(extension, UNKNOWN)
 
     def _enter_folders(self, ids: Array) -> None:
-        by_folder = grouped(self.columns["folder"][ids].tolist(), ids.tolist())
+        by_folder = by_number(self.columns["folder"][ids], ids)
         folders = [self.folders.nodes[one] for one in by_folder]
         places = self.places.number(list(map(place_of, folders))).tolist()
         for folder, place, members in zip(folders, places, by_folder.values(), strict=True):
@@ -225,7 +226,7 @@ class Mirror:
 
     def _classify_by_name(self, ids: Array) -> None:
         by_type: dict[str, list[int]] = defaultdict(list)
-        for suffix, members in grouped(self.names.suffix[ids].tolist(), ids.tolist()).items():
+        for suffix, members in by_number(self.names.suffix[ids], ids).items():
             extension, known = self._format(suffix)
             by_type[known.file_type] += members
             self.by_extension.add({extension: members})
@@ -272,7 +273,7 @@ class Mirror:
 
     def _by_bundle(self, ids: Array) -> tuple[dict[int, list[int]], dict[int, list[int]]]:
         """These assets by the bundle that they are in, and by each bundle that they are beneath."""
-        within = grouped(self.columns["bundle"][ids].tolist(), ids.tolist())
+        within = by_number(self.columns["bundle"][ids], ids)
         beneath: dict[int, list[int]] = defaultdict(list)
         for bundle, members in within.items():
             for above, _ in self.bundles.lineage(bundle):
@@ -288,11 +289,10 @@ class Mirror:
         within, beneath = self._by_bundle(ids)
         self.within.add(within)
         self.beneath.add(beneath)
-        homes = list(
-            zip(self.columns["folder"][ids].tolist(), self.columns["bundle"][ids].tolist(), strict=True)
-        )
-        paths = {home: self._path(*home) for home in set(homes)}
-        self.vocabulary.add(self.paths.assign(ids, list(map(paths.__getitem__, homes))))
+        pairs = self.columns["folder"][ids].astype(np.int64) << 32 | self.columns["bundle"][ids]
+        homes, numbers = np.unique(pairs, return_inverse=True)
+        paths = np.array([self._path(*divmod(home, 1 << 32)) for home in homes.tolist()], object)
+        self.vocabulary.add(self.paths.assign(ids, paths[numbers].tolist()))
 
     def _path(self, folder: int, bundle: int) -> str:
         """The names of the imported folders and of the bundles that an asset is in."""

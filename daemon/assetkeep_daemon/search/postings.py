@@ -3,6 +3,7 @@
 from array import array
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
+from itertools import pairwise
 from typing import Any, TypeVar
 
 import numpy as np
@@ -47,6 +48,15 @@ def grouped(keys: Iterable[Key], ids: Iterable[int]) -> dict[Key, list[int]]:
     for key, one in zip(keys, ids, strict=True):
         groups[key].append(one)
     return groups
+
+
+def by_number(keys: Array, ids: Array) -> dict[int, list[int]]:
+    """As `grouped`, for columns."""
+    order = keys.argsort(kind="stable")
+    numbers, starts = np.unique(keys[order], return_index=True)
+    members = ids[order].tolist()
+    spans = pairwise([*starts.tolist(), len(members)])
+    return {number: members[start:end] for number, (start, end) in zip(numbers.tolist(), spans, strict=True)}
 
 
 def page_of(keys: Array, offset: int, limit: int) -> Array:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
-from assetkeep_daemon.search.postings import Array, Postings, grouped, grown
+from assetkeep_daemon.search.postings import Array, Postings, by_number, grown
 from assetkeep_daemon.search.words import spaced
 
 
@@ -122,7 +122,7 @@ class TextField:
         return added
 
     def _by_word(self, ids: Array, numbers: Array) -> dict[str, list[int]]:
-        by_text = grouped(numbers[numbers != 0].tolist(), ids[numbers != 0].tolist())
+        by_text = by_number(numbers[numbers != 0], ids[numbers != 0])
         lines = spaced(self.texts.of(np.fromiter(by_text, np.intp)))
         by_word: dict[str, list[int]] = defaultdict(list)
         for line, members in zip(lines, by_text.values(), strict=True):
