@@ -28,14 +28,7 @@ def remapped(scene: Scene, source: Source) -> Scene:
 
 
 def _material(meta: Source, guid: str) -> Material | None:
-    from assetkeep_daemon.formats.engines.unity.assets import parse
-    from assetkeep_daemon.formats.engines.unity.meshes import followed, material_of
-    from assetkeep_daemon.formats.engines.unity.objects import Kind
-    from assetkeep_daemon.formats.reading import blaming
+    from assetkeep_daemon.formats.engines.unity.drawing import material_in
+    from assetkeep_daemon.formats.engines.unity.meshes import followed
 
-    file = followed(meta, {"guid": guid})
-    if not file or file.extension != "mat":
-        return None
-    with blaming(file):
-        held = (each for each in parse(file.read()) if each.kind == Kind.Material)
-        return next((material_of(file, each.fields) for each in held), None)
+    return material_in(followed(meta, {"guid": guid}))

@@ -26,6 +26,7 @@ from assetkeep_daemon.formats.engines.unity.meshes import (
 from assetkeep_daemon.formats.engines.unity.objects import Kind, UnityObject
 from assetkeep_daemon.formats.engines.unity.sprites import Shown, draw_sprites
 from assetkeep_daemon.formats.models.geometry import quaternion_rotation, rotation, scaling, translation
+from assetkeep_daemon.formats.reading import blaming
 from assetkeep_daemon.render.rasteriser import draw_scene
 from assetkeep_daemon.render.scene import Array, Material, Mesh, Scene
 from assetkeep_daemon.render.sphere import draw_sphere
@@ -111,6 +112,18 @@ def _is_unity(source: Source) -> bool:
     return source.extension in ("prefab", "asset", "mat")
 
 
+def _material_among(source: Source, objects: Sequence[UnityObject]) -> Material | None:
+    return next((material_of(source, each.fields) for each in objects if each.kind == Kind.Material), None)
+
+
+def material_in(source: Source | None) -> Material | None:
+    """None for what is absent, damaged or no material, since the rest can be drawn without it."""
+    if source and source.extension == "mat":
+        with suppress(OSError, Unreadable), blaming(source):
+            return _material_among(source, parse(source.read()))
+    return None
+
+
 class _Library:
     """Makes what each file of a preview holds once."""
 
@@ -135,16 +148,9 @@ class _Library:
         return self._sprites[source.path]
 
     def material(self, source: Source | None) -> Material | None:
-        if source is None or source.extension != "mat":
-            return None
-        if source.path not in self._materials:
-            found = (
-                material_of(source, each.fields)
-                for each in self._objects(source)
-                if each.kind == Kind.Material
-            )
-            self._materials[source.path] = next(found, None)
-        return self._materials[source.path]
+        if source and source.path not in self._materials:
+            self._materials[source.path] = material_in(source)
+        return self._materials[source.path] if source else None
 
     def meshes(self, source: Source) -> list[Mesh]:
         if source.path not in self._meshes:
@@ -283,9 +289,8 @@ class _File:
 
 
 def draw(source: Source, objects: Sequence[UnityObject]) -> Image.Image | None:
-    library = _Library()
-    if material := library.material(source):
+    if source.extension == "mat" and (material := _material_among(source, objects)):
         return draw_sphere(material)
-    file = _File(source, objects, library)
+    file = _File(source, objects, _Library())
     scene = file.scene()
     return draw_scene(without_vast_ground(scene)) if scene.meshes else draw_sprites(file.sprites())
