@@ -16,6 +16,7 @@ from tests.daemon.export.judges.mentions import READERS, Mention, own_uid
 
 IMAGES = ("png", "jpg", "jpeg", "tga", "psd", "tif", "bmp", "webp")
 SIDECARS = ("meta", "import", "uid")
+GODOT = ("tscn", "tres", "res", "scn", "material", "mesh", "atlastex")
 
 
 def extension(path):
@@ -74,7 +75,7 @@ class Tree:
     def bearers(self):
         found = defaultdict(list)
         for path, data in self.files.items():
-            declares = extension(path) in (*SIDECARS, "tscn", "tres", "res", "scn", "material", "mesh")
+            declares = extension(path) in (*SIDECARS, *GODOT)
             if declares and (uid := own_uid(extension(path), data)):
                 found[uid].append(path.rpartition(".")[0] if extension(path) in SIDECARS else path)
         return found
