@@ -33,6 +33,9 @@ from assetkeep_shared.text import plain
 LONGEST_WAIT = 44
 """Clients give up on a call after 60 seconds."""
 
+_ASIDE = "aside"
+"""No path on any system, as those are absolute."""
+
 
 @handles
 def import_path(context: Context, request: ImportPath) -> ImportStatus:
@@ -93,7 +96,12 @@ def relink(context: Context, request: Relink) -> Edited:
     with context.ingest.watcher.paused(), context.store.writing() as transaction:
         folder = _relinkable(transaction, old_path, new_path)
         parent = folders.at(transaction, folders.parent_path(new_path))
+        # Records are never deleted, so those of an import that was taken back change places with these.
+        if discarded := folders.at(transaction, new_path):
+            folders.move(transaction, discarded, _ASIDE, None)
         folders.relocate(transaction, folder, new_path, parent if parent and parent.takes_new_files else None)
+        if discarded:
+            folders.move(transaction, discarded, old_path, None)
         history.audit(transaction, context.actor.client, summary)
     context.ingest.watcher.rescan_now(new_path)
     return Edited(summary=summary, changed=1)
@@ -115,10 +123,12 @@ def _relinkable(transaction: Transaction, old_path: str, new_path: str) -> Folde
     folder = folders.at(transaction, old_path)
     if folder is None or folder.in_package:
         raise AssetkeepError(f"{old} is not an imported folder; give the path that the library shows.")
-    if folders.beneath(transaction, new_path):
-        raise AssetkeepError(
-            f"{new} is in the library already; relink to a place that has not been imported."
-        )
+    if known := folders.beneath(transaction, new_path):
+        apart = not (is_within(old_path, new_path) or is_within(new_path, old_path))
+        if not (apart and known[0].path == new_path) or records.files_beneath(transaction, new_path):
+            raise AssetkeepError(
+                f"{new} is in the library already; undo that import or remove its bundle, then relink."
+            )
     if not os.path.isdir(disk_path(new_path)) or share_found(transaction, old_path, new_path) == 0:
         raise AssetkeepError(
             f"None of the files of {old} are in {new}; choose the folder that it has moved to."

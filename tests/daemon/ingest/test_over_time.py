@@ -221,6 +221,18 @@ def test_relinking_points_a_root_at_a_copy_elsewhere(library, kit, tmp_path):
     becomes(library, copy)({"new.png": ""})
 
 
+@pytest.mark.parametrize("taken_back_by", ["undo", "removal"])
+def test_a_copy_that_was_imported_by_mistake_can_still_be_relinked_to(library, kit, tmp_path, taken_back_by):
+    copy = shutil.copytree(kit, tmp_path / "other drive/kit", copy_function=shutil.copy)
+    bundle = library.add(copy).root_bundle_id
+    shutil.rmtree(kit.parent)
+    with pytest.raises(AssetkeepError, match="undo that import"):
+        library.call(Relink(old_path=str(kit), new_path=str(copy)))
+    library.call(Undo() if taken_back_by == "undo" else Remove(bundle_ids=[bundle]))
+    library.call(Relink(old_path=str(kit), new_path=str(copy)))
+    becomes(library, copy)({})
+
+
 def test_what_was_removed_does_not_come_back_by_itself(library, kit, meanwhile):
     library.call(Remove(asset_ids=[library.named("oak.png").id], bundle_ids=[library.tree()["kit/rocks"].id]))
     with meanwhile():
