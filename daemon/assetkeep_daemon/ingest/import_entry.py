@@ -7,7 +7,7 @@ from assetkeep_daemon.ingest.rules import Cancelled
 from assetkeep_daemon.store import history, imports, strays
 from assetkeep_daemon.store.imports import ImportRow
 from assetkeep_daemon.store.store import Transaction
-from assetkeep_shared.text import counted
+from assetkeep_shared.text import counted, plain
 
 
 class ImportEntry:
@@ -30,7 +30,9 @@ class ImportEntry:
     def update(self, transaction: Transaction, changeset: bytes = b"") -> None:
         """Raises `Cancelled` if the import has been undone meanwhile."""
         row = self._row
-        label = history.label(f"Imported {counted(row.status.imported, 'asset')}", row.by_assistant)
+        name = plain(row.path.rpartition("/")[2], 200)
+        what = counted(row.status.imported, "asset") if row.status.imported else f"'{name}'"
+        label = history.label(f"Imported {what}", row.by_assistant)
         if row.entry_id is None:
             with history.recording(transaction, announce=False) as recorded:
                 imports.activate(transaction, row.id)
