@@ -6,10 +6,11 @@ import subprocess
 import sys
 import sysconfig
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from assetkeep_shared.client import Client
-from assetkeep_shared.errors import DaemonNotRunning
+from assetkeep_shared.errors import AssetkeepError, DaemonNotRunning
 from assetkeep_shared.operations.browsing import ListBundles
 from assetkeep_shared.operations.finding import ListAssets
 from assetkeep_shared.operations.importing import GetImportStatus, ImportPath
@@ -70,10 +71,11 @@ class Caller:
         return asset
 
     def tree(self, parent_id=None, above=""):
-        """Every bundle by its path."""
+        """Every bundle by its path, but for one that goes while they are being listed."""
         found = {}
         for bundle in self.call(ListBundles(parent_id=parent_id, limit=200)).items:
-            found |= {above + bundle.name: bundle} | self.tree(bundle.id, f"{above}{bundle.name}/")
+            with suppress(AssetkeepError):
+                found |= {above + bundle.name: bundle} | self.tree(bundle.id, f"{above}{bundle.name}/")
         return found
 
     def labels(self):

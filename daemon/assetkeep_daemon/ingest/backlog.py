@@ -35,15 +35,8 @@ class Job(NamedTuple):
 class Backlog:
     """In order: previews that someone is looking at, facts and references, then the other previews."""
 
-    def __init__(
-        self,
-        store: Store,
-        reader: Reader,
-        on_progress: Callable[[], None],
-        on_error: Callable[[Exception], object],
-    ) -> None:
-        self._store, self._reader = store, reader
-        self._on_progress, self._on_error = on_progress, on_error
+    def __init__(self, store: Store, reader: Reader, on_progress: Callable[[], None]) -> None:
+        self._store, self._reader, self._on_progress = store, reader, on_progress
         self._wanted: list[int] = []
         self._unread, self._undrawn = BitMap(), BitMap()
         self._folders: set[int] = set()
@@ -123,9 +116,8 @@ class Backlog:
                 job.action()
             except Stopped:
                 return
-            except Exception as error:
+            except Exception:
                 log.exception("Background reading failed")
-                self._on_error(error)
             with self._changed:
                 self._in_hand.remove(job)
                 if self._store.readings.write_problem:

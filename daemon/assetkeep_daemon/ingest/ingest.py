@@ -25,7 +25,6 @@ class Ingest:
         store: Store,
         on_progress: Callable[[], None],
         on_drawn: Callable[[list[int]], None],
-        on_error: Callable[[Exception], object],
     ) -> None:
         self._store = store
         self._on_progress = on_progress
@@ -35,8 +34,8 @@ class Ingest:
         """Never imported: they hold the token."""
         scratch.use_folder(home.cache / "packages")
         self.reader = Reader(store, home.cache / "packages", on_drawn)
-        self.backlog = Backlog(store, self.reader, on_progress, on_error)
-        self.watcher = Watcher(store, self.own_folders, on_progress, on_error)
+        self.backlog = Backlog(store, self.reader, on_progress)
+        self.watcher = Watcher(store, self.own_folders, on_progress)
 
     def start(self) -> None:
         self.backlog.start()

@@ -157,7 +157,7 @@ class Reader:
     def _source(self, file: LibraryFile) -> Source:
         known = format_of(file.name)
         if Trait.REFERS in known.traits:
-            # Unity keeps a model's materials in its `.meta`. Godot's sidecars add nothing to a picture.
+            # Unity keeps a model's materials in its `.meta`.
             sidecars = known.ecosystem == "unity" or file.name.lower().endswith((".fbx", ".obj"))
             return Source(file.path, self.graph.closure(file, sidecars=sidecars, visible_only=True).links)
         prefix = set_prefix(file.name) if known.file_type == "texture" else None

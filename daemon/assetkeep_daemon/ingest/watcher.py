@@ -32,15 +32,8 @@ _RECURSIVE = sys.platform != "linux"
 
 
 class Watcher:
-    def __init__(
-        self,
-        store: Store,
-        own_folders: Collection[str],
-        on_progress: Callable[[], None],
-        on_error: Callable[[Exception], object],
-    ) -> None:
-        self._store, self._own_folders = store, own_folders
-        self._on_progress, self._on_error = on_progress, on_error
+    def __init__(self, store: Store, own_folders: Collection[str], on_progress: Callable[[], None]) -> None:
+        self._store, self._own_folders, self._on_progress = store, own_folders, on_progress
         self._watches = Watches(_RECURSIVE, self._note)
         self._patience = Patience()
         self._due: dict[tuple[str, bool], float] = {}
@@ -128,9 +121,8 @@ class Watcher:
             try:
                 if self._round():
                     self._on_progress()
-            except Exception as error:
+            except Exception:
                 log.exception("Following changes on disk failed")
-                self._on_error(error)
                 self._note(self._roots, True, SECONDS_BETWEEN_RESCANS)
             with self._changed:
                 now = time.monotonic()

@@ -46,13 +46,7 @@ class Library:
         switches = Switches(home)
         store, index = open_store(home, lambda store: Index(store, home.cache, events.state_changed))
         upkeep = Upkeep(home, store, on_readings_lost=lambda: ingest.backlog.search_again())
-        ingest: Ingest = Ingest(
-            home,
-            store,
-            on_progress=events.state_changed,
-            on_drawn=self._announce_previews,
-            on_error=upkeep.recover_from,
-        )
+        ingest: Ingest = Ingest(home, store, events.state_changed, self._announce_previews)
         imports = Imports(store, ingest, switches, events)
         self._context = Context(
             Actor("Assetkeep", is_assistant=False), home, store, index, ingest, imports, Exports(events),
@@ -111,8 +105,8 @@ class Library:
         context = Context(actor, *self._context[1:])
         try:
             result: Result = handler(context, request)
-        except DAMAGE as error:
-            if not context.upkeep.recover_from(error):
+        except DAMAGE:
+            if not context.store.mend():
                 raise
             result = handler(context, request)
         return result

@@ -56,10 +56,6 @@ class Upkeep:
     def library_is_sound(self) -> bool:
         return self._store.check_library()
 
-    def recover_from(self, error: Exception) -> bool:
-        """Returns whether the error came from a damaged cache, which is now being rebuilt."""
-        return isinstance(error, DAMAGE) and self._store.mend()
-
     def skip_last_backup(self) -> None:
         """Before a restore, it would take the place of the copy that is wanted."""
         self._backups_wanted = False
