@@ -147,13 +147,16 @@ class Driver:
     def answer(self, text=""):
         """Types into the open dialog, and presses Enter."""
         dialog = self.dialog()
+        behind = dialog.parentWidget()
         if isinstance(dialog, QFileDialog):
             dialog.findChild(QLineEdit).setText(str(text))
             dialog.accept()
         else:
             self.type(str(text))
             self.keys("Return")
-        until(lambda: QApplication.activeModalWidget() is not dialog and QApplication.activeWindow())
+        until(lambda: QApplication.activeModalWidget() is not dialog)
+        # Qt loses track of the focus when a dialog closes sooner than any person could close it.
+        until(lambda: pause(50) or QApplication.activeWindow() or behind.activateWindow())
 
     def toast(self, words):
         return until(lambda: [one for one in self.window.toasts.shown if words in " ".join(texts(one))])[-1]
