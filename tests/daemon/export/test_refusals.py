@@ -11,13 +11,13 @@ from assetkeep_daemon.sources.naming import library_path
 
 ANYWHERE = ["C:", "C:/Windows/Fonts", "D:/Program Files (x86)/x", "C:/Users", "C:/Users/ann", "//?/C:/x"]
 ANYWHERE += ["C:/Users/ann/AppData/Roaming", "/Users/ann/Library/Preferences", "/home/ann", "/home/ann/.ssh"]
-ANYWHERE += ["/", "/home", "/work/game/.GIT/hooks", "/Volumes/x/Library/LaunchAgents", "/mnt/c/Windows"]
+ANYWHERE += ["/", "/home", "/games/game/.GIT/hooks", "/Volumes/x/Library/LaunchAgents", "/mnt/c/Windows"]
 UNIX = ["/etc", "/usr/local/share", "/var/spool/cron", "/System/Library", "/Applications/Godot.app"]
 ALLOWED = ["D:/Games/caves", "C:/Users/ann/Documents/caves", "/home/ann/caves/.art", "/Volumes/Work/caves"]
 ALLOWED += [
     "/run/media/ann/Work",
     "/etcetera",
-    "/work/caves.github",
+    "/games/caves.github",
     "/Users/ann/Caves/Library",
     "//nas/games/x",
 ]
