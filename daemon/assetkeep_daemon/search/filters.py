@@ -56,7 +56,8 @@ class Scope:
         return as_bitmap(self._in_bounds(as_array(ids), but_for)) if self._bounds else ids
 
     def everything(self) -> Array:
-        return self._in_bounds(as_array(self._in_sets(self.visible, "")), "")
+        """Widened once, as numpy would otherwise do it for each column that is looked up."""
+        return self._in_bounds(as_array(self._in_sets(self.visible, "")).astype(np.intp), "")
 
     def _in_sets(self, ids: BitMap, but_for: str) -> BitMap:
         for name, passing in self._sets.items():

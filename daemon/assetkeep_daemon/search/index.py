@@ -106,7 +106,7 @@ class Index:
             credits = self._mirror.columns["credit"].take(ids)
         # A pack's ids are consecutive, so there are far fewer runs than assets.
         starts = np.flatnonzero((np.diff(credits, prepend=0) != 0) | (credits == 0))
-        keys = np.where(credits[starts] == 0, -ids[starts].astype(np.int64), credits[starts])
+        keys = np.where(credits[starts] == 0, -ids[starts], credits[starts])
         _, first, group = np.unique(keys, return_index=True, return_inverse=True)
         counts = np.bincount(group, np.diff(starts, append=len(ids))).astype(int)
         return dict(sorted(zip(ids[starts[first]].tolist(), counts.tolist(), strict=True)))
