@@ -3,6 +3,7 @@
 import os
 import threading
 import time
+from collections import defaultdict
 
 from assetkeep_daemon.ingest.listing import Listing
 from assetkeep_daemon.ingest.rules import Cancelled, Rules
@@ -39,8 +40,8 @@ class Patience:
 class Rescan(Rules):
     def __init__(self, patience: Patience, closed: threading.Event) -> None:
         self._patience, self._closed = patience, closed
-        self.postponed: dict[str, float] = {}
-        """Folders to come back to, and after how many seconds."""
+        self.postponed: defaultdict[float, set[str]] = defaultdict(set)
+        """After how many seconds to come back to which folders."""
 
     def met(self, path: str, listing: Listing) -> None:
         if self._closed.is_set():
@@ -59,15 +60,18 @@ class Rescan(Rules):
 
     def _postpone(self, folder: str, seconds: float) -> bool:
         if seconds:
-            self.postponed[folder] = min(seconds, self.postponed.get(folder, seconds))
+            self.postponed[seconds].add(folder)
         return bool(seconds)
 
 
 def _wait_after_move(path: str) -> float:
-    """Word that something has left one folder may come after word that it has entered another."""
+    """Word that something has left one folder may come after word that it has entered another.
+
+    The wait is always the same, so that folders which have swapped files are listed again together.
+    """
     try:
         found = os.stat(disk_path(path))
     except OSError:
         return 0
     age = time.time() - found.st_ctime
-    return _MOVE_SECONDS - age if found.st_ctime_ns != found.st_mtime_ns and abs(age) < _MOVE_SECONDS else 0
+    return _MOVE_SECONDS if found.st_ctime_ns != found.st_mtime_ns and abs(age) < _MOVE_SECONDS else 0

@@ -192,8 +192,8 @@ class Watcher:
         rules = Rescan(self._patience, self._closed)
         with suppress(Cancelled):
             Scan(self._store, self._own_folders, rules).run(known[path] for path in sorted(known))
-        for path, seconds in rules.postponed.items():
-            self._note([path], False, seconds + 0.02)
+        for seconds, paths in rules.postponed.items():
+            self._note(paths, False, seconds + 0.02)
 
 
 def _identity(path: str) -> tuple[int, int] | None:
