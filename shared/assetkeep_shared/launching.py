@@ -29,11 +29,23 @@ def daemon_status(home: Home) -> Status:
 
 def ensure_daemon(home: Home) -> Status:
     """Returns once a daemon of this installation answers. Any other is stopped first."""
-    status = daemon_status(home)
-    if status.version == __version__ and not predates_installation(home.address_file):
+    if status := _current_daemon(home):
         return status
-    stop_daemon(home)
+    import filelock
+
     home.create()
+    # One starter at a time: a second daemon, waiting for its lock, would take over after a quick stop.
+    with filelock.FileLock(home.data / "start.lock"):
+        return _current_daemon(home) or _replace_daemon(home)
+
+
+def _current_daemon(home: Home) -> Status | None:
+    status = daemon_status(home)
+    return status if status.version == __version__ and not predates_installation(home.address_file) else None
+
+
+def _replace_daemon(home: Home) -> Status:
+    stop_daemon(home)
     complaints = home.logs / "stderr.log"
     process = None
 

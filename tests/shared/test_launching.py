@@ -2,6 +2,7 @@ import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
+import psutil
 import pytest
 
 from assetkeep_shared import launching
@@ -15,9 +16,11 @@ def leave_no_daemon(home):
 
 
 def test_starting_twice_at_once_gives_one_daemon(home):
+    before = set(psutil.Process().children())
     with ThreadPoolExecutor() as pool:
         first, second = pool.map(launching.ensure_daemon, [home, home])
     assert first.running and first.pid == second.pid
+    assert len(set(psutil.Process().children()) - before) == 1
     assert launching.stop_daemon(home)
     assert not launching.is_locked(home.lock_file)
     assert not launching.stop_daemon(home)
