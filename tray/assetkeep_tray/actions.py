@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
@@ -105,10 +106,10 @@ class Actions:
         self._toaster.show(Toast("token", "There is a new token", "The old one no longer works."))
 
     async def quit(self) -> None:
-        try:
+        """Without waiting for word from the daemon, which a tray that is still reconnecting would miss."""
+        with suppress(DaemonNotRunning):
             await self.call(Stop())
-        except DaemonNotRunning:
-            self._end_tray()
+        self._end_tray()
 
     async def _with_client(self, use: Callable[[Client], Answer]) -> Answer:
         # A connection each, so that Quit or Deny never waits behind a slow call.
